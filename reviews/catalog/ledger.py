@@ -1,0 +1,184 @@
+"""Keeps mentions and counts in step with reviews.
+
+Every write to a review or its spans happens inside `changing`, which compares the reviews before
+and after and books the difference in the same transaction.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+from typing import Any, NamedTuple
+
+from django.db import models, transaction
+
+from reviews.catalog import bulk
+from reviews.catalog.models import (
+    ANY_ASPECT,
+    DayCount,
+    FacetCount,
+    Mention,
+    MonthCount,
+    ProductCount,
+    Review,
+    Shop,
+)
+
+BATCH_SIZE = 2000
+MENTION_FIELDS = ("review", "aspect", "positive", "neutral", "negative", "product", "recency")
+
+_SUMS = ("reviews", "positive", "neutral", "negative")
+# For each table of counts: the fields of its key, and the fields that are summed.
+TABLES: dict[type[models.Model], tuple[tuple[str, ...], tuple[str, ...]]] = {
+    ProductCount: (("product", "aspect", "rating"), _SUMS),
+    MonthCount: (("product", "aspect", "month", "rating"), _SUMS),
+    DayCount: (("shop", "day", "aspect", "rating"), _SUMS),
+    FacetCount: (("product", "facet", "value"), ("reviews",)),
+}
+
+_POLARITY_INDEX = {"POSITIVE": 0, "NEUTRAL": 1, "NEGATIVE": 2}
+_NO_OPINION = (False, False, False)
+
+Row = tuple[Any, ...]
+
+
+class Facts(NamedTuple):
+    """All that mentions and counts know of one review."""
+
+    product_id: int
+    status: str
+    rating: int | None
+    day: date | None
+    recency: int
+    variant: str
+    source: str
+    opinions: dict[str, tuple[bool, ...]]  # aspect: (positive, neutral, negative)
+
+
+@contextmanager
+def locked(shop: Shop) -> Iterator[None]:
+    """A transaction in which no one else writes to this shop, so that counts cannot race."""
+    with transaction.atomic():
+        current = Shop.objects.select_for_update(no_key=True).filter(pk=shop.pk)
+        shop.time_zone = current.values_list("time_zone", flat=True).get()
+        yield
+
+
+@contextmanager
+def changing(shop: Shop, review_ids: Iterable[int]) -> Iterator[list[int]]:
+    """Yield those of the ids that are the shop's. Add the ids of reviews created inside."""
+    with locked(shop):
+        before = read_facts(shop, list(review_ids))
+        ids = list(before)
+        yield ids
+        book(shop, before, read_facts(shop, ids))
+
+
+def in_batches(reviews: models.QuerySet[Review]) -> Iterator[list[int]]:
+    """The reviews' ids, in batches small enough for one `changing`."""
+    ids = reviews.order_by("pk").values_list("pk", flat=True)
+    # Fetched up front, since the caller's writes may change what the query matches.
+    everything = list(ids)
+    for start in range(0, len(everything), BATCH_SIZE):
+        yield everything[start : start + BATCH_SIZE]
+
+
+def read_facts(shop: Shop, review_ids: Sequence[int]) -> dict[int, Facts]:
+    rows = Review.objects.filter(pk__in=review_ids).values_list(
+        "pk",
+        "shop",
+        "text_version",
+        "correction__text_version",
+        "correction__spans",
+        "tagging__spans",
+        *Facts._fields[:-1],
+    )
+    # The shop is checked here: in SQL it tempts the planner to walk the shop's whole index.
+    return {
+        pk: Facts._make([*rest, _opinions(corrected if corrected_version == version else spans)])
+        for pk, shop_id, version, corrected_version, corrected, spans, *rest in rows
+        if shop_id == shop.pk
+    }
+
+
+def _opinions(spans: list[list[Any]] | None) -> dict[str, tuple[bool, ...]]:
+    found: dict[str, list[bool]] = defaultdict(lambda: [False, False, False])
+    for _start, _end, aspect, polarity, _confidence in spans or ():
+        index = _POLARITY_INDEX[polarity]
+        found[aspect][index] = found[ANY_ASPECT][index] = True
+    return {aspect: tuple(flags) for aspect, flags in found.items()}
+
+
+def mention_rows(review_id: int, facts: Facts | None) -> list[Row]:
+    if facts is None:
+        return []
+    return [
+        (review_id, aspect, *flags, facts.product_id, facts.recency)
+        for aspect, flags in sorted(facts.opinions.items())
+    ]
+
+
+class Tally:
+    """Adds up what reviews contribute to each table of counts."""
+
+    def __init__(self, shop: Shop) -> None:
+        self._shop_id = shop.pk
+        self._opinions: Counter[Row] = Counter()
+        self._facets: Counter[Row] = Counter()
+
+    def add(self, facts: Facts | None, sign: int = 1) -> None:
+        if facts is None or facts.status != "published":
+            return
+        product, day, rating = facts.product_id, facts.day, facts.rating or 0
+        for aspect, flags in (facts.opinions or {ANY_ASPECT: _NO_OPINION}).items():
+            self._opinions[product, day, rating, aspect, flags] += sign
+        self._facets[product, "source", facts.source] += sign
+        if facts.variant:
+            self._facets[product, "variant", facts.variant] += sign
+
+    def rows(self) -> dict[type[models.Model], list[Row]]:
+        """Each table's rows, in the order of its fields in TABLES, without the all-zero ones."""
+        products: dict[Row, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
+        months, days = products.copy(), products.copy()
+        for (product, day, rating, aspect, flags), count in self._opinions.items():
+            targets = [products[product, aspect, rating]]
+            if day:
+                targets.append(months[product, aspect, day.replace(day=1), rating])
+                targets.append(days[self._shop_id, day, aspect, rating])
+            positive, neutral, negative = flags
+            for sums in targets:
+                sums[0] += count
+                sums[1] += count * positive
+                sums[2] += count * neutral
+                sums[3] += count * negative
+        facets = {key: [count] for key, count in self._facets.items()}
+        return {
+            model: [(*key, *sums) for key, sums in table.items() if any(sums)]
+            for model, table in zip(TABLES, (products, months, days, facets), strict=True)
+        }
+
+    def save(self) -> None:
+        for model, rows in self.rows().items():
+            key, sums = TABLES[model]
+            bulk.insert(model, key + sums, rows, add=sums)
+
+
+def book(shop: Shop, before: dict[int, Facts], after: dict[int, Facts]) -> None:
+    tally = Tally(shop)
+    outdated: list[int] = []
+    mentions: list[Row] = []
+    for review_id in sorted(before.keys() | after.keys()):
+        old, new = before.get(review_id), after.get(review_id)
+        if old == new:
+            continue
+        tally.add(old, -1)
+        tally.add(new)
+        old_rows, new_rows = mention_rows(review_id, old), mention_rows(review_id, new)
+        if old_rows != new_rows:
+            mentions += new_rows
+            if old_rows:
+                outdated.append(review_id)
+    if outdated:
+        Mention.objects.filter(review__in=outdated).delete()
+    bulk.insert(Mention, MENTION_FIELDS, mentions)
+    tally.save()

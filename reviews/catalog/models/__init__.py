@@ -1,0 +1,36 @@
+from reviews.catalog.models.counts import DayCount, FacetCount, MonthCount, ProductCount
+from reviews.catalog.models.reviews import Review, SearchWords, Status
+from reviews.catalog.models.shops import Bundle, Category, Member, Product, ProductName, Role, Shop
+from reviews.catalog.models.tags import (
+    ANY_ASPECT,
+    Correction,
+    Mention,
+    Polarity,
+    Priority,
+    Tagging,
+    TagReport,
+)
+
+__all__ = [
+    "ANY_ASPECT",
+    "Bundle",
+    "Category",
+    "Correction",
+    "DayCount",
+    "FacetCount",
+    "Member",
+    "Mention",
+    "MonthCount",
+    "Polarity",
+    "Priority",
+    "Product",
+    "ProductCount",
+    "ProductName",
+    "Review",
+    "Role",
+    "SearchWords",
+    "Shop",
+    "Status",
+    "TagReport",
+    "Tagging",
+]

@@ -1,0 +1,46 @@
+"""Running counts of published reviews. ledger.py writes them and counting.py reads them."""
+
+from django.db import models
+
+from reviews.catalog.models.shops import Product, Shop
+
+
+class AspectCount(models.Model):
+    aspect = models.CharField(max_length=50)
+    rating = models.SmallIntegerField(help_text="0 for reviews without stars.")
+    reviews = models.IntegerField()
+    positive = models.IntegerField()
+    neutral = models.IntegerField()
+    negative = models.IntegerField()
+
+    class Meta:
+        abstract = True
+
+
+class ProductCount(AspectCount):
+    """A product's reviews of all time, undated ones included."""
+
+    pk = models.CompositePrimaryKey("product", "aspect", "rating")
+    product = models.ForeignKey(Product, models.CASCADE, related_name="+", db_index=False)
+
+
+class MonthCount(AspectCount):
+    pk = models.CompositePrimaryKey("product", "aspect", "month", "rating")
+    product = models.ForeignKey(Product, models.CASCADE, related_name="+", db_index=False)
+    month = models.DateField()
+
+
+class DayCount(AspectCount):
+    pk = models.CompositePrimaryKey("shop", "day", "aspect", "rating")
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="+", db_index=False)
+    day = models.DateField()
+
+
+class FacetCount(models.Model):
+    """A product's reviews by variant or by source: the choices that filters offer."""
+
+    pk = models.CompositePrimaryKey("product", "facet", "value")
+    product = models.ForeignKey(Product, models.CASCADE, related_name="+", db_index=False)
+    facet = models.CharField(max_length=10)
+    value = models.CharField(max_length=300)
+    reviews = models.IntegerField()

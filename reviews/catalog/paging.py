@@ -1,0 +1,83 @@
+"""Keyset paging: the hundredth page costs what the first does."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.core.exceptions import BadRequest
+from django.db.models import BigIntegerField, F, Func, Q, QuerySet, Value
+from django.db.models.lookups import LessThan
+
+from reviews.catalog.models import Review
+from reviews.catalog.selection import Selection
+
+ORDERS = {
+    "newest": ("recency", "pk"),
+    "helpful": ("helpful_count", "recency", "pk"),
+}
+_CURSOR_PART = re.compile(r"[0-9]{1,18}")
+
+
+class _Row(Func):
+    template = "(%(expressions)s)"
+    output_field = BigIntegerField()
+
+
+@dataclass(frozen=True)
+class Page:
+    reviews: list[Review]
+    next_cursor: str | None
+
+
+def with_spans(reviews: QuerySet[Review]) -> QuerySet[Review]:
+    return reviews.select_related("tagging", "correction")
+
+
+def page(selection: Selection, *, order: str = "newest", after: str = "", size: int = 20) -> Page:
+    """The reviews after a cursor, with their spans and products. A bad cursor is a BadRequest."""
+    reviews, keys = _ordered(selection, order)
+    if after:
+        reviews = reviews.filter(_before(keys, _parse(after, len(keys))))
+    found = list(with_spans(reviews).select_related("product")[: size + 1])
+    if len(found) <= size:
+        return Page(found, None)
+    last = found[size - 1]
+    return Page(found[:size], "-".join(str(getattr(last, name)) for name in ORDERS[order]))
+
+
+def stream(selection: Selection) -> Iterator[Review]:
+    """Every selected review, newest first, in flat memory and with no long transaction."""
+    cursor: str | None = ""
+    while cursor is not None:
+        current = page(selection, after=cursor, size=1000)
+        yield from current.reviews
+        cursor = current.next_cursor
+
+
+def _ordered(selection: Selection, order: str) -> tuple[QuerySet[Review], tuple[str, ...]]:
+    keys: tuple[str, ...] = ORDERS[order]
+    aspects = selection.required_aspects
+    if aspects and selection.only_product and order == "newest" and not selection.words:
+        # Walk the mentions' own index, so that a rare aspect is as quick as a common one.
+        join = selection.mention_filter(aspects[0]) | {"product": selection.only_product}
+        reviews = (
+            selection.with_mentions(aspects[1:])
+            .filter(**{f"mentions__{name}": value for name, value in join.items()})
+            .alias(mention_recency=F("mentions__recency"), mention_review=F("mentions__review"))
+        )
+        keys = ("mention_recency", "mention_review")
+    else:
+        reviews = selection.reviews()
+    return reviews.order_by(*(f"-{key}" for key in keys)), keys
+
+
+def _parse(cursor: str, length: int) -> list[int]:
+    parts = cursor.split("-")
+    if len(parts) != length or not all(_CURSOR_PART.fullmatch(part) for part in parts):
+        raise BadRequest("This is not a paging cursor.")
+    return [int(part) for part in parts]
+
+
+def _before(keys: tuple[str, ...], values: list[int]) -> Q:
+    """A comparison of whole rows, which both databases answer with one seek in the index."""
+    return Q(LessThan(_Row(*map(F, keys)), _Row(*map(Value, values))))

@@ -1,0 +1,90 @@
+"""A filtered view of a shop's reviews. Lists, counts and exports all start from one."""
+
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time
+from typing import Any
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from reviews.catalog import search
+from reviews.catalog.models import ANY_ASPECT, Mention, Review, Shop, Status
+
+
+@dataclass(frozen=True)
+class Selection:
+    shop: Shop
+    products: tuple[int, ...] = ()
+    category: int | None = None
+    # A review must mention every one of the aspects, each with the polarity if one is given.
+    # A polarity alone asks for it on any aspect.
+    aspects: tuple[str, ...] = ()
+    polarity: str = ""
+    ratings: tuple[int, ...] = ()
+    variant: str = ""
+    source: str = ""
+    words: str = ""
+    # Days in the shop's zone, both included. Either one leaves the undated reviews out.
+    start: date | None = None
+    end: date | None = None
+    dated: bool | None = None
+    answered: bool | None = None
+    status: str | None = Status.PUBLISHED  # None for every status
+
+    def but(self, **changes: Any) -> "Selection":
+        return replace(self, **changes)
+
+    @property
+    def required_aspects(self) -> tuple[str, ...]:
+        return self.aspects or ((ANY_ASPECT,) if self.polarity else ())
+
+    @property
+    def only_product(self) -> int | None:
+        return self.products[0] if len(self.products) == 1 else None
+
+    def mention_filter(self, aspect: str) -> dict[str, Any]:
+        return {"aspect": aspect} | ({self.polarity: True} if self.polarity else {})
+
+    def reviews(self) -> QuerySet[Review]:
+        """The reviews, in no order. paging.py orders them and loads their spans."""
+        return self.with_mentions(self.required_aspects)
+
+    def with_mentions(self, aspects: tuple[str, ...]) -> QuerySet[Review]:
+        """Like `reviews`, for a caller that joins some of the required mentions itself."""
+        reviews = Review.objects.filter(**self._plain_filters())
+        if self.status not in (None, Status.PUBLISHED):
+            reviews = reviews.exclude(status=Status.PUBLISHED)  # names the partial index
+        if self.answered is not None:
+            reviews = reviews.exclude(reply="") if self.answered else reviews.filter(reply="")
+        for aspect in aspects:
+            mentions = Mention.objects.filter(review=OuterRef("pk"), **self.mention_filter(aspect))
+            reviews = reviews.filter(Exists(mentions))
+        if self.words.strip():
+            if not (terms := search.query_terms(self.words)):
+                return reviews.none()
+            reviews = reviews.filter(pk__in=search.matching_ids(terms, self.only_product))
+        return reviews
+
+    def _plain_filters(self) -> dict[str, Any]:
+        # For one product, the shop is checked through it, which leaves the planner one index.
+        filters = {
+            "product__shop" if self.products else "shop": self.shop.pk,
+            "product__in": self.products,
+            "product__category": self.category,
+            "rating__in": self.ratings,
+            "variant": self.variant,
+            "source": self.source,
+            "status": self.status,
+        }
+        filters = {name: value for name, value in filters.items() if value}
+        if self.start:
+            filters["recency__gte"] = self._instant(self.start, time.min)
+        if self.end:
+            filters["recency__lte"] = self._instant(self.end, time(23, 59, 59, fold=1))
+        if self.start or self.end or self.dated:
+            filters["recency__gt"] = 0
+        if self.dated is False:
+            filters["recency"] = 0
+        return filters
+
+    def _instant(self, day: date, clock: time) -> int:
+        return int(datetime.combine(day, clock, self.shop.zone).timestamp())

@@ -1,0 +1,2 @@
+def first_account_path() -> str | None:
+    return None
