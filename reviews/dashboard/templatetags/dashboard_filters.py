@@ -1,0 +1,109 @@
+"""The filter bar, and links to the reviews behind a number."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from django import template
+from django.http import QueryDict
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+
+from reviews.catalog import counting
+from reviews.catalog.selection import Selection
+from reviews.dashboard import filters
+from reviews.insights import periods
+
+register = template.Library()
+register.filter("query", filters.query_for)
+register.filter("reviews_url", filters.reviews_url)
+
+_BAR_PARAMETERS = {"period", "start", "end", "product", "category", "variant", "source", "stars"}
+
+
+class Menu(NamedTuple):
+    name: str
+    label: str
+    options: dict[str, str]
+    chosen: str
+
+
+@register.filter
+def period(selection: Selection) -> str:
+    """The selection's days in words."""
+    start, end = (
+        day and date_format(day, "SHORT_DATE_FORMAT") for day in (selection.start, selection.end)
+    )
+    if start and end:
+        return start if start == end else f"{start} – {end}"  # noqa: RUF001
+    if start or end:
+        return (_("From %(day)s") if start else _("Up to %(day)s")) % {"day": start or end}
+    return _("Without a date") if selection.dated is False else _("All time")
+
+
+@register.inclusion_tag("dashboard/filter_bar.html", takes_context=True)
+def filter_bar(
+    context: template.RequestContext,
+    selection: Selection,
+    products: bool = True,
+    own: str = "",
+) -> dict[str, Any]:
+    """The page's other parameters are kept, but for `own`: those of its own controls.
+
+    Such controls join the bar with form="filters".
+    """
+    query = context["request"].GET
+    dropped = _BAR_PARAMETERS | {"after", "page", *own.split()}
+    return {
+        "selection": selection,
+        "period": _period_menu(selection, query),
+        "menus": [menu for menu in _menus(selection, products) if _offers_a_choice(menu)],
+        "kept": [
+            (name, value)
+            for name, values in query.lists()
+            if name not in dropped
+            for value in values
+        ],
+        "reset_url": context["request"].path if query else "",
+    }
+
+
+def _period_menu(selection: Selection, query: QueryDict) -> Menu:
+    options = {str(days): _("Latest %(days)s days") % {"days": days} for days in periods.LENGTHS}
+    options |= {filters.ALL: _("All time"), filters.CUSTOM: _("Choose dates")}
+    if selection.dated is False:
+        options[chosen := filters.UNDATED] = _("Without a date")
+    elif not (selection.start or selection.end):
+        chosen = filters.ALL
+    elif query.get("period", "").isdigit() or not (query.get("start") or query.get("end")):
+        chosen = str(periods.length(selection))
+    else:
+        chosen = filters.CUSTOM
+    return Menu("period", _("Period"), options, chosen)
+
+
+def _menus(selection: Selection, with_products: bool) -> Iterable[Menu]:
+    shop = selection.shop
+    if with_products:
+        products = shop.products.order_by("name").values_list("pk", "name")
+        yield _menu("product", _("Product"), _("All products"), products, selection.only_product)
+        categories = shop.categories.order_by("name").values_list("pk", "name")
+        yield _menu("category", _("Category"), _("All categories"), categories, selection.category)
+    variants = [(value, value) for value in counting.facet_values(selection, "variant")]
+    yield _menu("variant", _("Variant"), _("All variants"), variants, selection.variant)
+    sources = [(value, value) for value in counting.facet_values(selection, "source")]
+    yield _menu("source", _("Source"), _("All sources"), sources, selection.source)
+    stars = [(star, f"{star} ★") for star in "54321"] + [("4,5", "4-5 ★"), ("1,2,3", "1-3 ★")]
+    yield _menu("stars", _("Stars"), _("All stars"), stars, ",".join(map(str, selection.ratings)))
+
+
+def _menu(
+    name: str, label: str, anything: str, choices: Iterable[tuple[Any, str]], chosen: Any
+) -> Menu:
+    options = {"": anything} | {str(value): text for value, text in choices}
+    chosen = str(chosen or "")
+    options.setdefault(chosen, chosen)  # a filter in force always shows
+    return Menu(name, label, options, chosen)
+
+
+def _offers_a_choice(menu: Menu) -> bool:
+    return bool(menu.chosen) or len(menu.options) > 2
