@@ -40,7 +40,7 @@ class Decoding:
     """How span probabilities become spans; see nlp.decoding."""
 
     span_threshold: float = 0.35
-    review_threshold: float = 0.5
+    review_threshold: float = 0.45
     label_scales: dict[str, float] = field(default_factory=dict)  # lower both for rare labels
     calibration: tuple[float, float] = (1.0, 0.0)  # slope and offset on the log odds
 

@@ -68,7 +68,7 @@ def choose_spans(
     scale = scales[found.label]
     merit = found.probability / scale
     sure = merit >= decoding.span_threshold
-    order = np.flatnonzero(sure | (found.expected >= decoding.review_threshold * scale))
+    order = np.flatnonzero(found.expected >= decoding.review_threshold * scale)
     order = order[np.argsort(-merit[order], kind="stable")]
     confidence = calibrate(found.probability, decoding.calibration).round(4)
 

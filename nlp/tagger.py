@@ -53,7 +53,7 @@ class Tagger:
         require_torch(f"The model '{manifest.name}'")
         from nlp.torch_runtime import TorchRuntime
 
-        return cls(manifest, vocabulary, TorchRuntime(folder, device, threads), device)
+        return cls(manifest, vocabulary, TorchRuntime.load(folder, device, threads), device)
 
     @overload
     def tag(self, texts: str) -> tuple[Span, ...]: ...  # type: ignore[overload-overlap]

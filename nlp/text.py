@@ -34,10 +34,8 @@ def canonical(word: str) -> str:
         return unicodedata.normalize("NFC", word)
     onset, vowels, coda = parts.groups()
     marked = [i for i, vowel in enumerate(vowels) if not vowel.isascii()]
-    if marked:
-        place = marked[-1]
-    else:
-        place = 1 if len(vowels) > 2 or (len(vowels) == 2 and coda) else 0
+    second = len(vowels) > 2 or (len(vowels) == 2 and coda != "")
+    place = marked[-1] if marked else int(second)
     placed = onset + vowels[: place + 1] + tones[0] + vowels[place + 1 :] + coda
     return unicodedata.normalize("NFC", placed)
 
@@ -90,4 +88,4 @@ def token_offsets(text: str) -> Iterator[tuple[int, int]]:
 
 
 def tokenize(text: str) -> list[str]:
-    return [text[start:end] for start, end in token_offsets(text)]
+    return [text[start:end] for start, end in token_offsets(text.rstrip())]

@@ -2,28 +2,33 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import torch
 
 from nlp.errors import TaggerError
 from nlp.reading import Tokens
-from nlp.training.network import Batch
+from nlp.training.network import Batch, Context, Network
 from nlp.training.storage import load_model
 
 
 class TorchRuntime:
-    def __init__(self, folder: Path, device: str, threads: int | None) -> None:
+    def __init__(self, network: Network, context: Context | None = None) -> None:
+        self._network, self._context = network.eval(), context
+        self._device = network.table.weight.device.type
+        self.batch_tokens = 1024
+        if self._device == "cuda":
+            self.batch_tokens = 16_384 if network.encoder else 131_072
+
+    @classmethod
+    def load(cls, folder: Path, device: str, threads: int | None) -> Self:
         if threads:
             torch.set_num_threads(threads)
-        self._device = device
         try:
-            self._network = load_model(folder).network.to(device)
+            return cls(load_model(folder).network.to(device))
         except torch.OutOfMemoryError as error:
             raise TaggerError("The GPU has no room for the model: use device cpu") from error
-        self.batch_tokens = 1024
-        if device == "cuda":
-            self.batch_tokens = 16_384 if self._network.encoder else 131_072
 
     def marginals(self, tokens: Tokens, texts: Sequence[str]) -> np.ndarray:
         try:
@@ -39,8 +44,6 @@ class TorchRuntime:
         with torch.autocast(self._device, torch.float16, enabled=self._device == "cuda"):
             context = None
             if network.encoder:
-                vectors = network.encoder(tokens.strings(texts))
-                context = vectors[0].new_zeros(*padding.shape, network.encoder.width)
-                context.transpose(0, 1)[~padding.T] = torch.cat(vectors)
+                context = network.encode(tokens.strings(texts), len(rows), self._context)
             emissions = network(Batch(rows, padding, context))
         return network.crf.marginals(emissions, padding).float().cpu().numpy()

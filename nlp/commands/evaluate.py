@@ -43,9 +43,7 @@ def report(scores: dict[str, Any]) -> str:
     lines = []
     for level in metrics.LEVELS:
         for task, table in scores[level].items():
-            lines.append(
-                f"{f'{level}, {task}':28}{'precision':>10}{'recall':>8}{'F1':>8}{'gold':>7}"
-            )
+            lines.append(f"{level + ', ' + task:28} precision  recall      F1   gold")
             rows = {"micro": table["micro"], "macro": table["macro"], **table["labels"]}
             lines += [
                 f"  {name:26}{row['precision']:10.2f}{row['recall']:8.2f}{row['f1']:8.2f}"

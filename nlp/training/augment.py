@@ -1,5 +1,6 @@
 """Rewrites a review as other people would type it. Tokens keep their places, and their tags."""
 
+from collections.abc import Sequence
 from random import Random
 
 import numpy as np
@@ -78,3 +79,33 @@ def _mistype(token: str, rng: Random) -> str:
         return token
     i = rng.randrange(1, len(token))
     return rng.choice([token[:i] + token[i + 1 :], token + rng.choice("sfjrx"), _folded[token]])
+
+
+def fragment(example: Example, rng: Random) -> Example:
+    """A stretch of a review that starts and ends at a clause's edge, and cuts no span."""
+    tokens, targets = example
+    count = targets.shape[1] // 2
+    shares = targets.astype(np.float32)
+    begins, inside = shares[:, 1 : 1 + count].sum(1), shares[:, 1 + count :].sum(1)
+    edges = [
+        i
+        for i in np.flatnonzero(inside < 0.05).tolist()
+        if i and is_word(tokens[i]) and (not is_word(tokens[i - 1]) or begins[i] > 0.8)
+    ]
+    first, last = sorted(rng.sample([0, *edges, len(tokens)], 2))
+    return Example(tokens[first:last], targets[first:last])
+
+
+def join(pieces: Sequence[Example], rng: Random) -> Example:
+    """One review made of the pieces, with the punctuation that people do or do not put between."""
+    tokens: list[str] = []
+    targets = []
+    for piece in pieces:
+        glue = rng.choice(("", ",", ",", ".", ".")) if tokens and is_word(tokens[-1]) else ""
+        if glue:
+            tokens.append(glue)
+            targets.append(np.eye(1, piece.targets.shape[1], dtype=piece.targets.dtype))
+        capital = not tokens or (tokens[-1] == "." and rng.random() < 0.6)
+        tokens += [piece.tokens[0].capitalize() if capital else piece.tokens[0], *piece.tokens[1:]]
+        targets.append(piece.targets)
+    return Example(tokens, np.concatenate(targets))

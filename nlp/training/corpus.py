@@ -47,7 +47,7 @@ def repair(review: Review) -> Review:
 def to_example(review: Review, task: str, labels: Sequence[tuple[str, str]]) -> Example:
     """Each span takes the words that it touches and that no earlier span has taken."""
     index = {join_label(*parts): i for i, parts in enumerate(labels)}
-    offsets = list(token_offsets(review.text))
+    offsets = list(token_offsets(review.text.rstrip()))
     tokens = [review.text[start:end] for start, end in offsets]
     tags = np.zeros(len(tokens), int)
     free = 0
@@ -63,3 +63,13 @@ def to_example(review: Review, task: str, labels: Sequence[tuple[str, str]]) -> 
             tags[inside[0]] = 1 + number
             tags[inside[0] + 1 : free] = 1 + len(labels) + number
     return Example(tokens, np.eye(1 + 2 * len(labels), dtype=np.float16)[tags])
+
+
+def to_labels(text: str, tags: Sequence[int], labels: Sequence[tuple[str, str]]) -> list[Label]:
+    found: list[Label] = []
+    for (start, end), tag in zip(token_offsets(text.rstrip()), tags, strict=True):
+        if tag > len(labels):
+            found[-1] = (found[-1][0], end, found[-1][2])
+        elif tag:
+            found.append((start, end, join_label(*labels[tag - 1])))
+    return found

@@ -11,15 +11,15 @@ from nlp.chain import forward_backward
 FORBIDDEN = -1e4
 
 
-def tag_parts(labels: Sequence[tuple[str, str]]) -> Tensor:
-    """[tags, parts]: which of O, B, I, aspect, polarity and label make up each tag."""
+def tag_parts(labels: Sequence[tuple[str, str]]) -> tuple[list[tuple[str, ...]], Tensor]:
+    """The parts (O, B, I, aspect, polarity, pairs), and which make each tag: [tags, parts]."""
     tags = [[("O",)]] + [
         [(kind,), ("aspect", aspect), ("polarity", polarity), (kind, aspect), (aspect, polarity)]
         for kind in "BI"
         for aspect, polarity in labels
     ]
     parts = list(dict.fromkeys(part for tag in tags for part in tag))
-    return torch.tensor([[float(part in tag) for part in parts] for tag in tags], device="cpu")
+    return parts, torch.tensor([[float(part in tag) for part in parts] for tag in tags])
 
 
 class SpanCRF(CRF):
@@ -44,7 +44,8 @@ class SpanCRF(CRF):
         allowed[:, : count + 1] = True
         aspects = [None, *(aspect for aspect, _ in labels), *(aspect for aspect, _ in labels)]
         same_aspect = torch.tensor([[float(a == b) for b in aspects] for a in aspects])
-        self.register_buffer("parts", tag_parts(labels), persistent=False)
+        self.part_names, parts = tag_parts(labels)
+        self.register_buffer("parts", parts, persistent=False)
         self.register_buffer("source", source, persistent=False)
         self.register_buffer("allowed", allowed, persistent=False)
         self.register_buffer("same_aspect", same_aspect, persistent=False)

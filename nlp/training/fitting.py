@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
@@ -13,20 +12,10 @@ from torch.nn.utils.rnn import pad_sequence
 
 from nlp.chain import length_batches
 from nlp.errors import TaggerError
+from nlp.presets import Schedule
 from nlp.terminal import log, progress
 from nlp.training.corpus import Example
-from nlp.training.network import Network
-
-Context = dict[tuple[str, ...], Tensor]  # a frozen encoder's vectors, by sentence
-
-
-@dataclass(frozen=True)
-class Schedule:
-    epochs: int = 16
-    batch_tokens: int = 1000
-    learning_rate: float = 3e-3
-    encoder_learning_rate: float = 7e-5
-    seed: int = 0
+from nlp.training.network import Context, Network
 
 
 def mixed_precision(network: Network) -> torch.autocast:
@@ -45,12 +34,11 @@ def fit(
     checkpoint: Path | None = None,
     identity: str = "",
     context: Context | None = None,
-    after_epoch: Callable[[int, float], None] | None = None,
+    after_epoch: Callable[[], None] | None = None,
 ) -> None:
     """Train on the examples that `draw` gives for each epoch, and leave the averaged weights.
 
     A checkpoint is written after each epoch, and resumed if it has the same `identity`.
-    `after_epoch` gets the number of finished epochs and the last one's loss per token.
     """
     optimizer = _optimizer(network, schedule)
     rates = [group["lr"] for group in optimizer.param_groups]
@@ -96,7 +84,7 @@ def fit(
             torch.save(state, checkpoint.with_suffix(".partial"))
             checkpoint.with_suffix(".partial").replace(checkpoint)
         if after_epoch:
-            after_epoch(epoch + 1, per_token)
+            after_epoch()
     with torch.no_grad():
         torch._foreach_copy_(weights, average)
     network.eval()
@@ -124,9 +112,8 @@ def _batches(examples: Sequence[Example], tokens: int, rng: Random) -> list[list
 def _emissions(
     network: Network, sentences: Sequence[Sequence[str]], context: Context | None
 ) -> tuple[Tensor, Tensor]:
-    cached = [context[tuple(sentence)] for sentence in sentences] if context else None
     with mixed_precision(network):
-        batch = network.batch(sentences, cached)
+        batch = network.batch(sentences, context)
         return network(batch), batch.padding
 
 

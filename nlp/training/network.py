@@ -15,6 +15,8 @@ from nlp.vocabulary import ALPHABET, FEATURES, Vocabulary
 
 LIMIT = 4.0  # embeddings are clipped to this, which gives int8 a fixed range
 
+Context = dict[tuple[str, ...], Tensor]  # an encoder's vectors, by sentence
+
 
 class Batch(NamedTuple):
     rows: Tensor  # [time, batch, columns]
@@ -75,18 +77,21 @@ class Network(nn.Module):
         self.crf = SpanCRF(labels)
         self.output = nn.Linear(2 * hidden, self.crf.parts.shape[1])
 
-    def batch(
-        self, sentences: Sequence[Sequence[str]], context: Sequence[Tensor] | None = None
-    ) -> Batch:
-        """`context` holds the encoder's vectors where they are cached."""
+    def batch(self, sentences: Sequence[Sequence[str]], cache: Context | None = None) -> Batch:
         device = self.table.weight.device
-        rows = [torch.tensor(self.vocabulary.rows(sentence)) for sentence in sentences]
-        lengths = torch.tensor([len(sentence) for sentence in sentences])
-        padding = torch.arange(int(lengths.max()))[:, None] >= lengths
-        if self.encoder and context is None:
-            context = self.encoder(sentences)
-        padded = None if context is None else pad_sequence(list(context)).to(device)
-        return Batch(pad_sequence(rows).to(device), padding.to(device), padded)
+        rows = pad_sequence([torch.tensor(self.vocabulary.rows(one)) for one in sentences])
+        padding = torch.arange(len(rows))[:, None] >= torch.tensor(list(map(len, sentences)))
+        context = self.encode(sentences, len(rows), cache) if self.encoder else None
+        return Batch(rows.to(device), padding.to(device), context)
+
+    def encode(
+        self, sentences: Sequence[Sequence[str]], steps: int, cache: Context | None
+    ) -> Tensor:
+        """The encoder's vectors, padded to `steps`."""
+        assert self.encoder is not None
+        vectors = [cache[tuple(one)] for one in sentences] if cache else self.encoder(sentences)
+        padded = pad_sequence(vectors).to(self.table.weight.device).float()
+        return functional.pad(padded, (0, 0, 0, 0, 0, steps - len(padded)))
 
     def forward(self, batch: Batch) -> Tensor:
         """Emission scores, [time, batch, tags]."""
@@ -128,8 +133,8 @@ class Network(nn.Module):
     def _context(self, context: Tensor, padding: Tensor) -> Tensor:
         if self.architecture.tune_encoder:
             return context
-        standard = torch.zeros_like(context, dtype=torch.float32)
-        standard[~padding] = self.standardise(context[~padding].float())
+        standard = torch.zeros_like(context)
+        standard[~padding] = self.standardise(context[~padding])
         return self.projection(self._drop(standard))
 
     def _drop(self, x: Tensor) -> Tensor:
@@ -142,6 +147,20 @@ class Network(nn.Module):
         """The weights, less those of the encoder that training leaves as published."""
         frozen = {name for name, weight in self.named_parameters() if not weight.requires_grad}
         return {name: value for name, value in self.state_dict().items() if name not in frozen}
+
+    def relabelled(self, labels: Sequence[tuple[str, str]]) -> "Network":
+        """A copy for other labels, which keeps what this one knows of the parts that they share."""
+        other = Network(self.architecture, self.vocabulary, labels)
+        shared = [part for part in other.crf.part_names if part in self.crf.part_names]
+        old = torch.tensor([self.crf.part_names.index(part) for part in shared])
+        new = torch.tensor([other.crf.part_names.index(part) for part in shared])
+        state, fresh = self.own_state(), other.own_state()
+        for name in ("output.weight", "output.bias"):
+            fresh[name][new] = state.pop(name)[old]
+        moves = "crf.part_transitions"
+        fresh[moves][new[:, None], new] = state.pop(moves)[old[:, None], old]
+        other.load_own_state(fresh | state)
+        return other
 
     def load_own_state(self, state: dict[str, Tensor]) -> None:
         if state.keys() != self.own_state().keys():

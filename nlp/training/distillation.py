@@ -1,0 +1,165 @@
+"""Trains a small student on its teachers' tag probabilities, on labelled and unlabelled text."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from safetensors.numpy import load_file, save_file
+
+from nlp.bundle import Architecture, Manifest, checksum, read_manifest
+from nlp.devices import choose_device
+from nlp.errors import TaggerError
+from nlp.presets import Schedule
+from nlp.terminal import log
+from nlp.text import tokenize
+from nlp.training.augment import fragment, join, retype
+from nlp.training.corpus import Example, repair, text_key, to_example
+from nlp.training.fitting import predict_marginals
+from nlp.training.job import Job, run_job
+from nlp.training.network import Network
+from nlp.training.phrases import Phrases
+from nlp.training.storage import Model, load_model
+from nlp.training.vectors import Vectors, start_from_vectors
+from nlp.vocabulary import Vocabulary
+
+TASK = "aspect#polarity"
+GOLD_SHARE = 0.4  # of a labelled review's target; the teachers give the rest
+RARE_SHARE = 0.012  # reviews with a label rarer than this are drawn more often
+LONGEST = 200  # tokens kept of an unlabelled review
+SAME_OPENING = 60  # letters; reviews that share this many are taken for copies
+
+
+class Teacher(NamedTuple):
+    model: str
+    weight: float = 1.0
+
+
+@dataclass
+class Lessons:
+    """Draws each epoch's examples."""
+
+    labelled: list[Example]
+    unlabelled: list[Example]
+    phrases: Phrases | None
+
+    def __post_init__(self) -> None:
+        self._real = self.labelled * 2 + self.unlabelled
+        count = self._real[0].targets.shape[1] // 2
+        held = np.array([one.targets[:, 1 : 1 + count].sum(0, np.float32) for one in self._real])
+        share = held.sum(0) / held.sum() + 1e-9
+        boost = np.sqrt(RARE_SHARE / share).clip(1, 4) - 1
+        self._copies = (1 + (held.clip(0, 1) * boost).max(1)).tolist()
+
+    def draw(self, rng: Random) -> list[Example]:
+        examples = [
+            example
+            for example, copies in zip(self._real, self._copies, strict=True)
+            for _ in range(int(copies + rng.random()))
+        ]
+        examples += [self._compose(rng) for _ in range(len(self._real) // 4)]
+        return [retype(example, rng, bare=0.22) for example in examples]
+
+    def _compose(self, rng: Random) -> Example:
+        pieces = []
+        for _ in range(rng.choice((1, 1, 2, 2, 3, 4))):
+            chance = rng.random() if self.phrases else 1
+            if self.phrases and chance < 0.55:
+                pieces.append((self.phrases.opinion if chance < 0.3 else self.phrases.silence)(rng))
+            else:
+                pieces.append(fragment(rng.choice(self._real), rng))
+        return join([piece for piece in pieces if piece.tokens] or self._real[:1], rng)
+
+
+def distil(
+    job: Job,
+    teachers: Sequence[Teacher],
+    unlabelled: Sequence[Sequence[str]],
+    architecture: Architecture,
+    schedule: Schedule,
+    *,
+    phrases: Path | None = None,
+    vectors: Vectors | None = None,
+) -> Manifest:
+    """`unlabelled` holds each source's texts. Copies of dev or held-out reviews are dropped."""
+    manifests = [read_manifest(teacher.model) for teacher in teachers]
+    aspects, labels = job.list_aspects(manifests[0].aspects), manifests[0].labels
+    codes = [aspect.code for aspect in aspects]
+    if any(m.task != TASK or [aspect.code for aspect in m.aspects] != codes for m in manifests):
+        raise TaggerError(f"Every teacher must tag {TASK} with the aspects {', '.join(codes)}")
+    written = Phrases(phrases, labels) if phrases else None
+
+    scored = {text_key(review.text) for review in job.dev}
+    reviews = [review for review in job.split()[0] if text_key(review.text) not in scored]
+    gold = [to_example(repair(review), TASK, labels) for review in reviews]
+    gold = [example for example in gold if example.tokens]
+    opinions = _ask(teachers, [example.tokens for example in gold], job)
+    labelled = [
+        Example(example.tokens, GOLD_SHARE * example.targets + (1 - GOLD_SHARE) * opinion)
+        for example, opinion in zip(gold, opinions, strict=True)
+    ]
+    taught: list[Example] = []
+    for sentences in new_sentences(unlabelled, [one.text for one in (*job.reviews, *job.dev)]):
+        taught += map(Example, sentences, _ask(teachers, sentences, job))
+    lessons = Lessons(labelled, list(map(written.mute, taught)) if written else taught, written)
+
+    record = {
+        "teachers": [
+            {"name": m.name, "fingerprint": m.fingerprint, "weight": teacher.weight}
+            for m, teacher in zip(manifests, teachers, strict=True)
+        ],
+        "reviews": len(labelled),
+        "unlabelled": len(taught),
+        "phrases": written and checksum(written.source.encode()),
+        "pretrained_vectors": len(vectors or ()),
+    }
+    manifest = Manifest(job.manifest_name(), TASK, aspects, architecture, training=record)
+    # Counting a retyped epoch gives teencode and text without diacritics their own rows.
+    sample = lessons.draw(Random(schedule.seed))
+    vocabulary = Vocabulary.count((t for one in sample for t in one.tokens), least=4, spell=False)
+    torch.manual_seed(schedule.seed)
+    network = Network(architecture, vocabulary, labels)
+    if vectors:
+        start_from_vectors(network, vectors)
+    return run_job(job, Model(manifest, network), schedule, lessons.draw)
+
+
+def new_sentences(sources: Sequence[Sequence[str]], known: Sequence[str]) -> list[list[list[str]]]:
+    """The tokens of each source's texts, less copies of a known or an earlier text."""
+    seen = {"", *(text_key(text)[:SAME_OPENING] for text in known)}
+    kept: list[list[list[str]]] = []
+    for texts in sources:
+        kept.append([])
+        for text in texts:
+            if (key := text_key(text)[:SAME_OPENING]) not in seen:
+                seen.add(key)
+                kept[-1].append(tokenize(text)[:LONGEST])
+    return [sentences for sentences in kept if sentences]
+
+
+def _ask(teachers: Sequence[Teacher], sentences: list[list[str]], job: Job) -> list[np.ndarray]:
+    """The teachers' weighted mean. Each one's answers are cached, since they are slow to get."""
+    total = sum(teacher.weight for teacher in teachers)
+    mean = np.zeros((), np.float32)
+    for teacher in teachers:
+        path = answers(teacher.model, sentences, job.cache or job.work, job.device)
+        mean = mean + load_file(path)["marginals"] * np.float32(teacher.weight / total)
+    return np.split(mean.astype(np.float16), np.cumsum(list(map(len, sentences)))[:-1])
+
+
+def answers(model: str, sentences: list[list[str]], cache: Path, device: str) -> Path:
+    manifest = read_manifest(model)
+    key = checksum(json.dumps([manifest.checksums, sentences]).encode())[:16]
+    path = cache / f"answers-{key}.safetensors"
+    if not path.exists():
+        log(f"Asking {manifest.name} about {len(sentences):,} reviews")
+        network = load_model(model).network.to(choose_device(device))
+        cache.mkdir(parents=True, exist_ok=True)
+        marginals = np.concatenate(predict_marginals(network, sentences))
+        save_file({"marginals": marginals}, path.with_suffix(".partial"))
+        path.with_suffix(".partial").replace(path)
+    return path
