@@ -52,8 +52,8 @@ def insert(
 
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            select = "".join(f", %s::{by_name[name].cast_db_type(connection)}" for name in shared)
-            arrays = ", ".join(f"%s::{field.cast_db_type(connection)}[]" for field in fields)
+            select = "".join(f", %s::{by_name[name].db_type(connection)}" for name in shared)
+            arrays = ", ".join(f"%s::{field.db_type(connection)}[]" for field in fields)
             sql = f"{head} SELECT *{select} FROM unnest({arrays}) {tail}"
             cursor.execute(sql, [*constants, *values])
         else:

@@ -5,7 +5,7 @@ at a cost in proportion to what they match. Either way a number equals the lengt
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from typing import Any, Literal, NamedTuple
 
@@ -175,7 +175,7 @@ def _from_reviews(selection: Selection, by: tuple[Group, ...]) -> Iterable[Row]:
     return _grouped(reviews, [columns.get(group, group) for group in by], sums)
 
 
-def _grouped(rows: models.QuerySet[Any], names: list[str], sums: list[Any]) -> Iterable[Row]:
+def _grouped(rows: models.QuerySet[Any], names: Sequence[str], sums: list[Any]) -> Iterable[Row]:
     named = {f"sum_{index}": expression for index, expression in enumerate(sums)}
     if not names:
         return [tuple(rows.aggregate(**named).values())]

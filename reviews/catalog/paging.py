@@ -60,7 +60,7 @@ def _ordered(selection: Selection, order: str) -> tuple[QuerySet[Review], tuple[
     if aspects and selection.only_product and order == "newest" and not selection.words:
         # Walk the mentions' own index, so that a rare aspect is as quick as a common one.
         join = selection.mention_filter(aspects[0]) | {"product": selection.only_product}
-        reviews = (
+        reviews: QuerySet[Review] = (
             selection.with_mentions(aspects[1:])
             .filter(**{f"mentions__{name}": value for name, value in join.items()})
             .alias(mention_recency=F("mentions__recency"), mention_review=F("mentions__review"))

@@ -12,7 +12,7 @@ from reviews.catalog.background import wake
 from reviews.catalog.models import Priority, Review, SearchWords, Shop, Tagging
 
 TAG_TASK = "reviews.tagging.tasks.tag_waiting"
-CLAIM_LIFETIME = timedelta(seconds=30)
+CLAIM_LIFETIME = timedelta(seconds=20)
 # More reviews than this at once come from a file or a script, and no one watches them arrive.
 MOST_SINGLES = 20
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from nlp import Span
-from reviews.catalog import bulk, ledger, search
+from reviews.catalog import bulk, ledger, search, throughput
 from reviews.catalog.models import (
     Correction,
     Polarity,
@@ -67,6 +67,7 @@ def save_predictions(shop: Shop, predictions: Sequence[Prediction]) -> int:
             if not is_indexed[subject[:-1]]
         ]
         bulk.insert(SearchWords, ["review", "words"], words)
+        throughput.record(shop, len(valid))
     return len(valid)
 
 

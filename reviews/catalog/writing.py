@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from operator import attrgetter
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 from zoneinfo import ZoneInfo
 
 from django.db.models import F, Max
@@ -163,7 +163,7 @@ def _apply(shop: Shop, review: Review, values: Values) -> Values:
     if "product_id" in old:
         _check_products(shop, {review.product_id})
         if Review.objects.filter(product=review.product_id, identity=review.identity).exists():
-            review.identity = None
+            review.identity = uuid4()
     review.day, review.recency = place_in_time(review.posted_at, shop.zone)
     return old
 
@@ -185,7 +185,7 @@ def _insert(
     rows = [
         (
             product,
-            identity if isinstance(identity, UUID) else None,
+            identity if isinstance(identity, UUID) else uuid4(),
             item.source,
             item.external_id,
             *place_in_time(item.posted_at, zone),

@@ -17,6 +17,7 @@ KHENCHE_HOME = read("KHENCHE_HOME", Path, "~/.khenche").expanduser().resolve()
 KHENCHE_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 KHENCHE_DEVICE = read("KHENCHE_DEVICE", environment.one_of("auto", "cpu", "cuda"), "auto")
 KHENCHE_THREADS = read("KHENCHE_THREADS", environment.positive, "1")
+KHENCHE_METRICS_TOKEN = env.str("KHENCHE_METRICS_TOKEN", "")
 KHENCHE_TRUSTED_PROXIES = read(
     "KHENCHE_TRUSTED_PROXIES",
     lambda value: [ip_network(network.strip()) for network in value.split(",")],
@@ -59,6 +60,7 @@ INSTALLED_APPS = [
     "reviews.dashboard",
     "reviews.storefront",
     "reviews.api",
+    "reviews.operations",
     "reviews.demo",
     "django.contrib.admin",
     "django.contrib.auth",

@@ -3,6 +3,7 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include("reviews.dashboard.accounts.site_urls")),
+    path("", include("reviews.operations.urls")),
     path("dashboard/<slug:shop>/", include("reviews.dashboard.urls")),
     path("shops/<slug:shop>/", include("reviews.storefront.urls")),
     path("api/", include("reviews.api.urls")),

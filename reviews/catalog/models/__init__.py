@@ -1,4 +1,10 @@
-from reviews.catalog.models.counts import DayCount, FacetCount, MonthCount, ProductCount
+from reviews.catalog.models.counts import (
+    DayCount,
+    FacetCount,
+    MonthCount,
+    ProductCount,
+    TaggedCount,
+)
 from reviews.catalog.models.reviews import Review, SearchWords, Status
 from reviews.catalog.models.shops import Bundle, Category, Member, Product, ProductName, Role, Shop
 from reviews.catalog.models.tags import (
@@ -32,5 +38,6 @@ __all__ = [
     "Shop",
     "Status",
     "TagReport",
+    "TaggedCount",
     "Tagging",
 ]

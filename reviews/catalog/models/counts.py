@@ -44,3 +44,12 @@ class FacetCount(models.Model):
     facet = models.CharField(max_length=10)
     value = models.CharField(max_length=300)
     reviews = models.IntegerField()
+
+
+class TaggedCount(models.Model):
+    """Reviews tagged in one second of the last minute; see throughput.py."""
+
+    pk = models.CompositePrimaryKey("second", "shop")
+    second = models.BigIntegerField()
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="+", db_index=False)
+    reviews = models.IntegerField()

@@ -18,7 +18,7 @@ class Review(models.Model):
     product = models.ForeignKey(Product, models.CASCADE, related_name="reviews", db_index=False)
     source = models.CharField(max_length=100)
     external_id = models.CharField(max_length=200, blank=True)
-    # A digest of the source and the review's key there; none if it cannot come again.
+    # A digest of the source and the review's key there; random if it has no key.
     identity = models.UUIDField(null=True, editable=False)
     # The import that created it, for undoing.
     origin = models.BigIntegerField(null=True, editable=False)

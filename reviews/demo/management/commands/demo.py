@@ -7,8 +7,8 @@ from django.core.management.base import CommandError
 from reviews.catalog import queue
 from reviews.catalog.management.base import progress
 from reviews.catalog.models import Member, Role, Shop
-from reviews.dashboard.management.commands import serve
 from reviews.demo.loading import SLUG, create_sample_shop
+from reviews.operations.management.commands import serve
 from reviews.tagging import batches
 
 USERNAME = "demo"

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import time
 from threading import Thread
 from typing import Any
 
@@ -14,12 +15,13 @@ from granian.constants import Interfaces
 from granian.log import LogLevels
 
 WEB_THREADS = 4
+RESTART_SECONDS = 3
 
 
 def run(*, host: str, port: int, workers: int) -> None:
-    connections.close_all()  # a connection must not be shared with a forked process
+    connections.close_all()  # from here on, this process only watches the others
     if not settings.REDIS_URL:
-        multiprocessing.get_context("spawn").Process(target=_work, daemon=True).start()
+        Thread(target=_keep_a_worker, daemon=True).start()
     Granian(
         "reviews.config.wsgi:application",
         address=host,
@@ -41,6 +43,14 @@ def _load_application() -> Any:
     _end_with_parent()
     get_resolver().check()  # imports the views now, not while the first visitor waits
     return application
+
+
+def _keep_a_worker() -> None:
+    while True:
+        worker = multiprocessing.get_context("spawn").Process(target=_work, daemon=True)
+        worker.start()
+        worker.join()
+        time.sleep(RESTART_SECONDS)
 
 
 def _work() -> None:

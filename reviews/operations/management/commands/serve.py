@@ -7,8 +7,8 @@ from django.conf import settings
 from django.core.management.base import CommandError
 
 from reviews.catalog.management.base import StoreCommand
-from reviews.config import server
 from reviews.dashboard.accounts.setup import first_account_path
+from reviews.operations import server
 
 
 class Command(StoreCommand):

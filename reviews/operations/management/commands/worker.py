@@ -5,13 +5,15 @@ from django.conf import settings
 from reviews.catalog.background import wake
 from reviews.catalog.management.base import StoreCommand
 from reviews.config.celery import app
-from reviews.tagging import embedded
+from reviews.operations import embedded, heartbeats
+from reviews.operations.models import Duty
 
 
 class Command(StoreCommand):
     help = "Tag reviews and run background jobs: a Celery worker when REDIS_URL is set."
 
     def handle(self, **options: Any) -> None:
+        heartbeats.start(Duty.WORKER)
         if not settings.REDIS_URL:
             embedded.run()
             return
