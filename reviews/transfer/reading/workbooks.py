@@ -1,0 +1,117 @@
+"""Excel workbooks, old and new."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from django.utils.translation import gettext as _
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from reviews.transfer import limits
+from reviews.transfer.errors import TransferError
+from reviews.transfer.reading.records import SHEET_COLUMN, Record, to_cell
+from reviews.transfer.reading.tables import (
+    Row,
+    first_rows,
+    header_names_part,
+    read_table,
+    without_blanks,
+)
+
+ZIP_SIGNATURE = b"PK\x03\x04"
+WORKBOOK_SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
+FILLED_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{1,9})(\d{1,12})["'][^<>/]{0,200}>""")
+
+
+def read_workbook(file: BinaryIO) -> Iterator[Record]:
+    """Read every visible sheet of reviews. Notes and summaries beside them are left out."""
+    try:
+        if file.read(4) == ZIP_SIGNATURE:
+            _check_unpacked(file)
+        file.seek(0)
+        with CalamineWorkbook.from_filelike(file) as book:
+            yield from _review_sheets(book)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise TransferError(
+            _("The file is not a workbook, is damaged, or is locked with a password.")
+        ) from error
+
+
+def _review_sheets(book: CalamineWorkbook) -> Iterator[Record]:
+    sheets = [
+        sheet.name
+        for sheet in book.sheets_metadata
+        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+    ]
+    for part in ("text", "rating", None):
+        found = False
+        for name in sheets:
+            rows = without_blanks(_rows(book, name))
+            top = first_rows(rows)
+            if part is None or header_names_part(top, part):
+                found = True
+                for record in read_table(top, rows):
+                    if len(sheets) > 1:
+                        record.cells[SHEET_COLUMN] = name
+                    yield record
+        if found:
+            return
+
+
+def _rows(book: CalamineWorkbook, name: str) -> Iterator[Row]:
+    sheet = book.get_sheet_by_name(name)
+    if sheet.start is None:
+        return
+    for number, values in enumerate(sheet.iter_rows(), 1):
+        yield Row(number, [value if type(value) is str else to_cell(value) for value in values])
+
+
+def _check_unpacked(file: BinaryIO) -> None:
+    with zipfile.ZipFile(file) as archive:
+        members = archive.infolist()
+        if not any(member.filename.lower().startswith("xl/") for member in members):
+            raise TransferError(
+                _("The file is an archive but not an XLSX workbook. Unpack it, or save it as XLSX.")
+            )
+        if sum(member.file_size for member in members) > limits.UNPACKED_BYTES:
+            raise TransferError(
+                _("The workbook unpacks to more than %(limit)d MB. Save it as CSV.")
+                % {"limit": limits.UNPACKED_BYTES // limits.MEGABYTE}
+            )
+        for member in members:
+            _check_extent(archive, member)
+
+
+def _check_extent(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
+    """One stray cell in a far corner would make the reader ask for gigabytes."""
+    height = width = 0
+    overlap = b""
+    with archive.open(member) as part:
+        while chunk := part.read(limits.MEGABYTE):
+            if cells := FILLED_CELL.findall(overlap + chunk):
+                letters, numbers = zip(*cells, strict=True)
+                width = max(width, *map(_column_number, set(letters)))
+                height = max(height, *map(int, set(numbers)))
+            if height * width > limits.SHEET_CELLS:
+                raise TransferError(
+                    _(
+                        "A sheet spans more than %(limit)d cells. Delete stray cells far from "
+                        "the table, or save it as CSV."
+                    )
+                    % {"limit": limits.SHEET_CELLS}
+                )
+            overlap = chunk[-300:]
+
+
+def _column_number(letters: bytes) -> int:
+    number = 0
+    for letter in letters.upper():
+        number = number * 26 + letter - ord("A") + 1
+    return number

@@ -1,0 +1,227 @@
+"""Turns records into reviews by a plan, and gives each its identity."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable
+from datetime import UTC, datetime, tzinfo
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from reviews.transfer import sources, values
+from reviews.transfer.dates import DateReader, is_relative
+from reviews.transfer.errors import BadValue
+from reviews.transfer.names import key, keys, mentions
+from reviews.transfer.planning import Plan
+from reviews.transfer.reading.records import Record
+from reviews.transfer.sources import column_key
+from reviews.transfer.survey import Column
+
+Cells = dict[str, str]
+
+STRICTEST_FIRST = ("hidden", "pending", "published")
+TOTALS = keys("total, totals, sum, tổng, tổng cộng")
+AVERAGES = keys("average, trung bình")  # in the text's own column, these are a fair review
+# These change at the source while the review stays the same one.
+CHANGING_PARTS = ("reply", "status", "helpful")
+IDENTITY = re.compile(r"[0-9a-f]{32}")
+
+
+class ProductKey(NamedTuple):
+    name: str
+    external_id: str
+    sku: str
+
+
+class Row(NamedTuple):
+    product: ProductKey  # all empty if the row names none
+    fields: dict[str, Any]  # of a ReviewInput
+    identity: UUID | None  # given by our own exports
+    # With no id, author or time, an identical row is another buyer saying the same.
+    anonymous: bool
+    remarks: list[str]  # what the import should report about it
+
+
+class RowReader:
+    def __init__(self, plan: Plan, zone: tzinfo) -> None:
+        self.plan = plan
+        self.mapping = plan.mapping
+        self.scale = plan.stated_scale or 5
+        self.is_own = plan.source is sources.KHENCHE
+        self.clean = str.strip if self.is_own else values.clean
+        self.dates = {
+            name: DateReader(
+                UTC if mentions(name, ("gmt", "utc")) else zone,
+                month_first=plan.month_first,
+                saved_on=plan.choices.saved_on,
+            )
+            for name in self.mapping.get("posted_at", [])
+        }
+        self.variant_in_date = any(name in self.dates for name in self.mapping.get("variant", []))
+        columns = plan.survey.columns
+        self.author_ids = [name for name in columns if column_key(name) in sources.AUTHOR_IDS]
+        self.not_identity = {
+            *(name for part in CHANGING_PARTS for name in plan.guessed.get(part, [])),
+            *(name for name in columns if column_key(name) in sources.BOOKKEEPING),
+            *(name for name, column in columns.items() if _numbers_rows(column, plan)),
+        }
+        self.unknown_statuses: Counter[str] = Counter()
+        self.replies: dict[str, str] = {}
+        self.answered: set[str] = set()
+
+    def collect_replies(self, records: Iterable[Record]) -> None:
+        """Some platforms list a reply as a row of its own, before or after its review."""
+        if "parent" not in self.mapping:
+            return
+        ids = set()
+        for _number, cells, _problem in records:
+            if not (parent := self._parent(cells)):
+                ids.add(values.read_id(self._cell(cells, "id")))
+                continue
+            self.answered.add(parent)
+            if self._status(cells) == "published":
+                self.replies.setdefault(parent, self._text(cells, "text"))
+        self.answered &= ids
+
+    def read(self, record: Record) -> Row | None:
+        """Raise BadValue for a row that is no review. A reply to another row gives None."""
+        cells = record.cells
+        if record.problem:
+            raise BadValue(record.problem)
+        if parent := self._parent(cells):
+            if parent in self.answered:
+                return None
+            raise BadValue(_("The row answers a review that is not in the file."))
+
+        remarks: list[str] = []
+        text = self._text(cells, "text")
+        if "title" in self.mapping:
+            text = values.join_title(self._text(cells, "title"), text)
+        stars = self._cell(cells, "rating")
+        rating = values.read_stars(stars, self.scale)
+        if not text and rating is None:
+            raise BadValue(_("The row has neither text nor stars."))
+        if len(text) < 12 and _is_total(cells, text):
+            raise BadValue(_("The row is a total, not a review."))
+        if len(stars) > 1 and self.scale == 5 and (values.read_score(stars) or (0,))[0] % 1:
+            remarks.append("rounded")
+
+        written_date, posted_at = self._date(cells)
+        if posted_at is None:
+            relative = self.plan.choices.saved_on is None and is_relative(written_date)
+            remarks += ["undated", "relative"] if relative else ["undated"]
+        status = self._status(cells)
+        if status != "published":
+            remarks.append("not_public")
+        external_id = values.read_id(self._cell(cells, "id"))
+        if external_id in ("0", "-"):
+            external_id = ""
+        author = self._cell(cells, "author")
+        variant = self._cell(cells, "variant")
+        if variant and not self.is_own:
+            variant = values.read_variant(variant, only_labelled=self.variant_in_date)
+        own_key = self._cell(cells, "key")
+        identity = UUID(own_key) if own_key and IDENTITY.fullmatch(own_key) else None
+
+        fields = {
+            "source": self.plan.choices.source
+            or self._cell(cells, "source")
+            or self.plan.source.name,
+            "key": external_id or self._digest(cells),
+            "external_id": external_id,
+            "text": text,
+            "rating": rating,
+            "posted_at": posted_at,
+            "author": author[:200],
+            "variant": variant[:300],
+            "reply": self._text(cells, "reply") or self.replies.get(external_id, ""),
+            "status": status,
+            "helpful_count": values.read_count(self._cell(cells, "helpful")),
+        }
+        known = identity or external_id or author or written_date or self._has_author_id(cells)
+        return Row(self._product(cells), fields, identity, not known, remarks)
+
+    def _cell(self, cells: Cells, part: str) -> str:
+        for name in self.mapping.get(part, ()):
+            if cell := self.clean(cells.get(name, "")):
+                return cell
+        return ""
+
+    def _text(self, cells: Cells, part: str) -> str:
+        names = self.mapping.get(part)
+        if not names:
+            return ""
+        if self.is_own:  # a workbook's cell is shorter than the longest review
+            return (cells.get(names[0], "") + cells.get(f"{names[0]}_continued", "")).strip()
+        found = filter(None, [values.clean(cells.get(name, "")) for name in names])
+        return values.read_text("\n".join(found), is_html=self.plan.source.html)
+
+    def _parent(self, cells: Cells) -> str:
+        parent = values.read_id(self._cell(cells, "parent"))
+        return parent if parent != "0" and self._cell(cells, "rating") in ("", "0") else ""
+
+    def _date(self, cells: Cells) -> tuple[str, datetime | None]:
+        for name, reader in self.dates.items():
+            if cell := values.clean(cells.get(name, "")):
+                return cell, reader.read(cell)
+        return "", None
+
+    def _status(self, cells: Cells) -> str:
+        found = "published"
+        for name in self.mapping.get("status", ()):
+            if name not in cells and column_key(name) not in sources.SHOWN_FLAGS:
+                continue
+            cell = values.clean(cells.get(name, ""))
+            status = values.read_status(cell, name)
+            if column_key(name) == "status":
+                status = self.plan.source.statuses.get(values.read_id(cell), status)
+            if status is None:  # when in doubt, a review stays out of public view
+                status = "pending"
+                if len(self.unknown_statuses) < 5 or cell[:40] in self.unknown_statuses:
+                    self.unknown_statuses[cell[:40]] += 1
+            found = min(found, status, key=STRICTEST_FIRST.index)
+        return found
+
+    def _product(self, cells: Cells) -> ProductKey:
+        name = self._cell(cells, "product")
+        external_id, sku = (self._code(cells, part) for part in ("product_id", "sku"))
+        url = self._cell(cells, "product_url")
+        if url and (values.is_placeholder(name) or not (name or external_id or sku)):
+            name = values.name_from_url(url) or name
+        return ProductKey(name, external_id, sku)
+
+    def _code(self, cells: Cells, part: str) -> str:
+        """A filler such as 0 would join every product that has it into one."""
+        code = self._cell(cells, part)
+        if not code or self.is_own:
+            return code
+        return "" if code in ("0", "-") else values.read_id(code)
+
+    def _has_author_id(self, cells: Cells) -> bool:
+        return any(values.clean(cells.get(name, "")) not in ("", "0") for name in self.author_ids)
+
+    def _digest(self, cells: Cells) -> str:
+        """The same for a row however its file was saved: in any column order, CSV or XLSX."""
+        written = [
+            (values.read_id(cell) or cell) if cell[-2:] in (".0", ",0") else cell
+            for name, raw in cells.items()
+            if name not in self.not_identity and (cell := values.clean(raw))
+        ]
+        data = "\x1f".join(sorted(written)).replace("\r\n", "\n").replace("\r", "\n")
+        return "row:" + hashlib.blake2b(data.encode(errors="replace"), digest_size=16).hexdigest()
+
+
+def _numbers_rows(column: Column, plan: Plan) -> bool:
+    if column_key(column.name) == "id":
+        return column.numbers_rows
+    # `#`, or a first column with no header, as pandas and R write their row numbers.
+    unnamed = column.name == "1" or not key(column.name)
+    return unnamed and column.only_counts and [column.name] not in plan.mapping.values()
+
+
+def _is_total(cells: Cells, text: str) -> bool:
+    filled = [cell.strip() for cell in cells.values() if cell.strip()]
+    is_label = key(filled[0]) in (TOTALS if filled[0] == text else TOTALS + AVERAGES)
+    return is_label and not any(letter.isalpha() for cell in filled[1:] for letter in cell)
