@@ -5,6 +5,7 @@ from reviews.catalog.models.counts import (
     ProductCount,
     TaggedCount,
 )
+from reviews.catalog.models.keys import ApiKey
 from reviews.catalog.models.reviews import Review, SearchWords, Status
 from reviews.catalog.models.shops import Bundle, Category, Member, Product, ProductName, Role, Shop
 from reviews.catalog.models.tags import (
@@ -19,6 +20,7 @@ from reviews.catalog.models.tags import (
 
 __all__ = [
     "ANY_ASPECT",
+    "ApiKey",
     "Bundle",
     "Category",
     "Correction",

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from reviews.dashboard.keys import views
+
+urlpatterns = [
+    path("settings/keys/", views.listing, name="keys"),
+    path("settings/keys/<int:key>/revoke/", views.revoke, name="revoke_key"),
+]
