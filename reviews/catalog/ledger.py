@@ -45,7 +45,7 @@ Row = tuple[Any, ...]
 class Facts(NamedTuple):
     """All that mentions and counts know of one review."""
 
-    product_id: int
+    product: int
     status: str
     rating: int | None
     day: date | None
@@ -53,6 +53,9 @@ class Facts(NamedTuple):
     variant: str
     source: str
     opinions: dict[str, tuple[bool, ...]]  # aspect: (positive, neutral, negative)
+
+
+FACT_FIELDS = Facts._fields[:-1]  # those that are fields of Review
 
 
 @contextmanager
@@ -66,12 +69,11 @@ def locked(shop: Shop) -> Iterator[None]:
 
 @contextmanager
 def changing(shop: Shop, review_ids: Iterable[int]) -> Iterator[list[int]]:
-    """Yield those of the ids that are the shop's. Add the ids of reviews created inside."""
+    """Yields those of the ids that are the shop's."""
     with locked(shop):
         before = read_facts(shop, list(review_ids))
-        ids = list(before)
-        yield ids
-        book(shop, before, read_facts(shop, ids))
+        yield list(before)
+        book(shop, before, read_facts(shop, list(before)))
 
 
 def in_batches(reviews: models.QuerySet[Review]) -> Iterator[list[int]]:
@@ -91,7 +93,7 @@ def read_facts(shop: Shop, review_ids: Sequence[int]) -> dict[int, Facts]:
         "correction__text_version",
         "correction__spans",
         "tagging__spans",
-        *Facts._fields[:-1],
+        *FACT_FIELDS,
     )
     # The shop is checked here: in SQL it tempts the planner to walk the shop's whole index.
     return {
@@ -113,7 +115,7 @@ def mention_rows(review_id: int, facts: Facts | None) -> list[Row]:
     if facts is None:
         return []
     return [
-        (review_id, aspect, *flags, facts.product_id, facts.recency)
+        (review_id, aspect, *flags, facts.product, facts.recency)
         for aspect, flags in sorted(facts.opinions.items())
     ]
 
@@ -129,7 +131,7 @@ class Tally:
     def add(self, facts: Facts | None, sign: int = 1) -> None:
         if facts is None or facts.status != "published":
             return
-        product, day, rating = facts.product_id, facts.day, facts.rating or 0
+        product, day, rating = facts.product, facts.day, facts.rating or 0
         for aspect, flags in (facts.opinions or {ANY_ASPECT: _NO_OPINION}).items():
             self._opinions[product, day, rating, aspect, flags] += sign
         self._facets[product, "source", facts.source] += sign
@@ -160,7 +162,7 @@ class Tally:
     def save(self) -> None:
         for model, rows in self.rows().items():
             key, sums = TABLES[model]
-            bulk.insert(model, key + sums, rows, add=sums)
+            bulk.insert(model, key + sums, sorted(rows), add=sums)
 
 
 def book(shop: Shop, before: dict[int, Facts], after: dict[int, Facts]) -> None:

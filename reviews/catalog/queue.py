@@ -1,10 +1,10 @@
 """The queue of reviews that wait for a worker. It lives in the database, on Tagging."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from reviews.catalog import bulk
@@ -43,12 +43,23 @@ def start_over(review_ids: Sequence[int]) -> None:
     add(review_ids)
 
 
-def claim(limit: int, *, shop: Shop | None = None, even_if_claimed: bool = False) -> list[int]:
+def claim(
+    limit: int,
+    *,
+    shop: Shop | None = None,
+    even_if_claimed: bool = False,
+    skip_bundles: Collection[int] = (),
+) -> list[int]:
     """Take the most urgent reviews. A claim only saves work: tagging twice does no harm."""
     now = timezone.now()
     free = waiting(shop)
     if not even_if_claimed:
         free = free.filter(Q(claimed_until=None) | Q(claimed_until__lt=now))
+    if skip_bundles:
+        served = Review.objects.filter(
+            pk=OuterRef("pk"), product__category__bundle__in=skip_bundles
+        )
+        free = free.exclude(Exists(served))
     ordered = free.order_by("priority", "pk").values_list("pk", flat=True)
     if not ordered[:1]:  # an idle worker should not take SQLite's write lock
         return []

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 from uuid import UUID, uuid4
 from zoneinfo import ZoneInfo
@@ -193,11 +193,16 @@ def _insert(
         )
         for (product, identity), item in inputs.items()
     ]
-    with ledger.changing(shop, []) as ids:
-        last_id = Review.objects.aggregate(last=Max("pk", default=0))["last"]
-        bulk.insert(Review, names, rows, shared=shared)
-        # The shop is locked, so its reviews past the last id are exactly the new ones.
-        newer = Review.objects.filter(pk__gt=last_id).order_by("pk").values_list("pk", "shop")
-        ids += [pk for pk, shop_id in newer if shop_id == shop.pk]
-        queue.add(ids)
+    last_id = Review.objects.aggregate(last=Max("pk", default=0))["last"]
+    bulk.insert(Review, names, rows, shared=shared)
+    # The shop is locked, so its reviews past the last id are exactly the new ones.
+    newer = Review.objects.filter(pk__gt=last_id).order_by("pk").values_list("pk", "shop")
+    ids = [pk for pk, shop_id in newer if shop_id == shop.pk]
+    facts = itemgetter(*map(names.index, ledger.FACT_FIELDS))
+    ledger.book(
+        shop,
+        {},
+        {pk: ledger.Facts._make((*facts(row), {})) for pk, row in zip(ids, rows, strict=True)},
+    )
+    queue.add(ids)
     return ids

@@ -127,7 +127,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = read("REDIS_URL", environment.broker_address, "")
 # Tasks take no arguments: each asks the database what is left to do.
 # These run when woken, and in a sweep every few seconds.
-QUEUE_TASKS = ["reviews.tagging.tasks.tag_waiting"]
+QUEUE_TASKS = ["reviews.tagging.tasks.tag_waiting", "reviews.transfer.tasks.run_waiting"]
 # These run every quarter of an hour, and decide for themselves what is due.
 PERIODIC_TASKS: list[str] = []
 

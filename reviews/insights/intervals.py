@@ -5,7 +5,7 @@ from math import sqrt
 Z_95 = 1.959964
 
 
-def wilson(hits: int, total: int, z: float = Z_95) -> tuple[float, float]:
+def wilson(hits: float, total: int, z: float = Z_95) -> tuple[float, float]:
     """The Wilson score interval of a share. Unlike the normal one, it holds for small samples."""
     if total == 0:
         return 0.0, 1.0

@@ -17,6 +17,7 @@ class Installation:
         self.home.mkdir(exist_ok=True)
         self.env = {**os.environ, "KHENCHE_HOME": str(home), **environment}
         self.env["DJANGO_SETTINGS_MODULE"] = "reviews.config.settings"
+        self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
         self.processes = []
 
     def run(self, *arguments, check=True, **options):

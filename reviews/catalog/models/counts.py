@@ -1,4 +1,8 @@
-"""Running counts of published reviews. ledger.py writes them and counting.py reads them."""
+"""Running counts of published reviews. ledger.py writes them and counting.py reads them.
+
+They can be rebuilt from the reviews, so they go without foreign key constraints, which would
+cost as much to check as the rows do to write.
+"""
 
 from django.db import models
 
@@ -21,18 +25,24 @@ class ProductCount(AspectCount):
     """A product's reviews of all time, undated ones included."""
 
     pk = models.CompositePrimaryKey("product", "aspect", "rating")
-    product = models.ForeignKey(Product, models.CASCADE, related_name="+", db_index=False)
+    product = models.ForeignKey(
+        Product, models.CASCADE, related_name="+", db_index=False, db_constraint=False
+    )
 
 
 class MonthCount(AspectCount):
     pk = models.CompositePrimaryKey("product", "aspect", "month", "rating")
-    product = models.ForeignKey(Product, models.CASCADE, related_name="+", db_index=False)
+    product = models.ForeignKey(
+        Product, models.CASCADE, related_name="+", db_index=False, db_constraint=False
+    )
     month = models.DateField()
 
 
 class DayCount(AspectCount):
     pk = models.CompositePrimaryKey("shop", "day", "aspect", "rating")
-    shop = models.ForeignKey(Shop, models.CASCADE, related_name="+", db_index=False)
+    shop = models.ForeignKey(
+        Shop, models.CASCADE, related_name="+", db_index=False, db_constraint=False
+    )
     day = models.DateField()
 
 
@@ -40,7 +50,9 @@ class FacetCount(models.Model):
     """A product's reviews by variant or by source: the choices that filters offer."""
 
     pk = models.CompositePrimaryKey("product", "facet", "value")
-    product = models.ForeignKey(Product, models.CASCADE, related_name="+", db_index=False)
+    product = models.ForeignKey(
+        Product, models.CASCADE, related_name="+", db_index=False, db_constraint=False
+    )
     facet = models.CharField(max_length=10)
     value = models.CharField(max_length=300)
     reviews = models.IntegerField()
@@ -51,5 +63,7 @@ class TaggedCount(models.Model):
 
     pk = models.CompositePrimaryKey("second", "shop")
     second = models.BigIntegerField()
-    shop = models.ForeignKey(Shop, models.CASCADE, related_name="+", db_index=False)
+    shop = models.ForeignKey(
+        Shop, models.CASCADE, related_name="+", db_index=False, db_constraint=False
+    )
     reviews = models.IntegerField()

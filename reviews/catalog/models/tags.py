@@ -88,7 +88,9 @@ class Mention(models.Model):
     """A review speaks of an aspect. One more row, for ANY_ASPECT, sums the review up."""
 
     pk = models.CompositePrimaryKey("review", "aspect")
-    review = models.ForeignKey(Review, models.CASCADE, related_name="mentions", db_index=False)
+    review = models.ForeignKey(
+        Review, models.CASCADE, related_name="mentions", db_index=False, db_constraint=False
+    )
     aspect = models.CharField(max_length=50)
     positive = models.BooleanField()
     neutral = models.BooleanField()
