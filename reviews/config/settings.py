@@ -18,6 +18,7 @@ KHENCHE_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 KHENCHE_DEVICE = read("KHENCHE_DEVICE", environment.one_of("auto", "cpu", "cuda"), "auto")
 KHENCHE_THREADS = read("KHENCHE_THREADS", environment.positive, "1")
 KHENCHE_METRICS_TOKEN = env.str("KHENCHE_METRICS_TOKEN", "")
+KHENCHE_API_RATE = read("KHENCHE_API_RATE", environment.positive, "10000")  # requests a minute
 KHENCHE_TRUSTED_PROXIES = read(
     "KHENCHE_TRUSTED_PROXIES",
     lambda value: [ip_network(network.strip()) for network in value.split(",")],
@@ -71,6 +72,7 @@ INSTALLED_APPS = [
     "django.forms",
     "django_htmx",
     "axes",
+    "ninja",  # its static files, so that the API's reference needs no CDN
 ]
 
 MIDDLEWARE = [
@@ -124,12 +126,19 @@ DATABASES = {
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+# In each process's own memory. The API's counters are kept apart, since callers can fill them.
+_memory = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
+CACHES = {
+    "default": _memory,
+    "api": _memory | {"LOCATION": "api", "OPTIONS": {"MAX_ENTRIES": 50_000}},
+}
+
 REDIS_URL = read("REDIS_URL", environment.broker_address, "")
 # Tasks take no arguments: each asks the database what is left to do.
 # These run when woken, and in a sweep every few seconds.
 QUEUE_TASKS = ["reviews.tagging.tasks.tag_waiting", "reviews.transfer.tasks.run_waiting"]
 # These run every quarter of an hour, and decide for themselves what is due.
-PERIODIC_TASKS: list[str] = []
+PERIODIC_TASKS = ["reviews.transfer.tasks.tidy"]
 
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
