@@ -10,13 +10,14 @@ Array = Any  # numpy.ndarray or torch.Tensor
 
 
 def forward_backward(
-    xp: ModuleType, emissions: Array, transitions: Array, padding: Array
+    xp: ModuleType, emissions: Array, transitions: Array, padding: Array, counts: Array = None
 ) -> tuple[Array, Array]:
     """Each tag's probability at each token, and each sequence's log partition function.
 
     `xp` is numpy or torch, `emissions` is [time, batch, tags] and `padding` is [time, batch].
     A sequence is read as lying between two O tags. Padding is forced to O, and O to O scores
-    nothing, so padding changes no result.
+    nothing, so padding changes no result. `counts`, a [tags, tags] array of zeros, receives how
+    often each transition is expected.
     """
     steps = len(emissions)
     moves = xp.exp(transitions)
@@ -39,7 +40,13 @@ def forward_backward(
     back = moves[:, 0] / closing
     for t in range(steps - 1, -1, -1):
         forward[t] *= back
-        back = (back * weights[t]) @ moves.T
+        ahead = back * weights[t]
+        if counts is not None and t:
+            counts += forward[t - 1].T @ ahead * moves
+        back = ahead @ moves.T
+    if counts is not None:
+        counts[0] += forward[0].sum(0)
+        counts[:, 0] += forward[-1].sum(0)
     return forward, ((xp.log(scales) + peak).sum(0) + xp.log(closing))[:, 0]
 
 

@@ -93,7 +93,8 @@ def choose_spans(
         if (is_sure or key not in present) and taken.find(1, left, right) < 0:
             taken[left:right] = b"\1" * (right - left)
             present.add(key)
-            chosen[review].append(Span(start, end, *labels[label], chance))
+            aspect, polarity = labels[label]
+            chosen[review].append(Span(start, end, aspect, polarity, chance))
     return [tuple(sorted(spans)) for spans in chosen]
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,6 +14,19 @@ from nlp.vocabulary import Memo, Vocabulary
 
 _CHUNK = re.compile(r"[^\S\r\n]*[\S\r\n]+")
 COMMON = 2500  # an unknown word is only split into syllables of this rank or better
+WINDOW = 50_000  # characters read in one piece, which bounds memory
+
+
+def windows(text: str) -> Iterator[tuple[int, int]]:
+    """Cut a very long text after a sentence or, failing that, a word."""
+    start = 0
+    while len(text) - start > WINDOW:
+        last = start + WINDOW
+        cuts = (text.rfind(mark, last - 1000, last) + 1 for mark in ("\n", ". ", " "))
+        end = next(filter(None, cuts), last)
+        yield start, end
+        start = end
+    yield start, len(text)
 
 
 class Tokens(NamedTuple):

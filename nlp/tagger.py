@@ -2,25 +2,24 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, Self, overload
+from typing import Protocol, Self, overload
+
+import numpy as np
 
 from nlp.bundle import GRAPH, Manifest, locate, read_manifest
 from nlp.chain import length_batches
 from nlp.decoding import Candidates, choose_spans, find_candidates
 from nlp.devices import choose_device, require_torch
 from nlp.errors import TaggerError
-from nlp.reading import Reader, Tokens
+from nlp.reading import WINDOW, Reader, Tokens, windows
 from nlp.spans import Span
 from nlp.vocabulary import Vocabulary
-
-if TYPE_CHECKING:
-    import numpy as np
 
 
 class Runtime(Protocol):
     batch_tokens: int
 
-    def marginals(self, tokens: Tokens, texts: Sequence[str]) -> "np.ndarray":
+    def marginals(self, tokens: Tokens, texts: Sequence[str]) -> np.ndarray:
         """[time, batch, tags] of probabilities. Raises MemoryError if the batch is too large."""
 
 
@@ -64,6 +63,17 @@ class Tagger:
         if isinstance(texts, str):
             return self.tag([texts])[0]
         texts = list(texts)
+        tagged = self._tag([text if len(text) <= WINDOW else "" for text in texts])
+        for i, text in enumerate(texts):
+            if len(text) > WINDOW:
+                tagged[i] = tuple(
+                    span._replace(start=start + span.start, end=start + span.end)
+                    for start, end in windows(text)
+                    for span in self._tag([text[start:end]])[0]
+                )
+        return tagged
+
+    def _tag(self, texts: Sequence[str]) -> list[tuple[Span, ...]]:
         labels, decoding = self.manifest.labels, self.manifest.decoding
         tagged: list[tuple[Span, ...]] = [()] * len(texts)
         for batch, found in self.candidates(texts):

@@ -53,6 +53,11 @@ def is_word(token: str) -> bool:
     return token[0].isalnum()
 
 
+def is_title(token: str) -> bool:
+    # str.istitle takes a combining mark for the end of a word.
+    return _MARKS.sub("", token).istitle()
+
+
 def plain(token: str) -> str:
     """The form in which models read a token: canonical and unstretched (`Đẹpppp` gives `đẹp`)."""
     token = unicodedata.normalize("NFC", token.lower()).replace("ð", "đ")
@@ -74,7 +79,7 @@ def token_offsets(text: str) -> Iterator[tuple[int, int]]:
     """Start and end of each token. A capital inside a word (`tốtPin`) marks a missing space."""
     for match in _TOKEN.finditer(text):
         token, start = match.group(), match.start()
-        if token.islower() or token.istitle() or token.isupper() or not is_word(token):
+        if token.islower() or token.isupper() or is_title(token) or not is_word(token):
             yield match.span()
             continue
         letters = [i for i, letter in enumerate(token) if not unicodedata.combining(letter)]

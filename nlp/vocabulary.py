@@ -11,7 +11,7 @@ from zlib import crc32
 import numpy as np
 
 from nlp.bundle import VOCABULARY, Manifest, read_file
-from nlp.text import fold, is_word, plain
+from nlp.text import fold, is_title, is_word, plain
 
 BUCKETS = 2048  # for each of the three hashed character features
 SHAPES = 8
@@ -97,4 +97,4 @@ def _shape(token: str, bare: str) -> int:
         return 2 if bare.isdigit() else 3
     if len(bare) > 9:
         return 4
-    return 5 if token.istitle() else 6 if token.isupper() else 7
+    return 5 if is_title(token) else 6 if token.isupper() else 7

@@ -58,7 +58,7 @@ def read_job(options: Namespace) -> "Job":
         aspects=_read_aspects(options.aspects) if options.aspects else None,
         dev=read_reviews(options.dev, labelled=True) if options.dev else (),
         holdout=options.holdout,
-        terms=" ".join(filter(None, (public and visd4sa.TERMS, options.terms))),
+        terms=options.terms or (visd4sa.TERMS if public else ""),
         device=choose_device(options.device),
         cache=options.cache,
     )

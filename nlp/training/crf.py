@@ -78,20 +78,21 @@ class SpanCRF(CRF):
         """
         transitions = self.transitions.masked_fill(~self.allowed, 0)
         with torch.no_grad():
+            counts = torch.zeros_like(transitions, dtype=torch.float64)
             believed, log_z = forward_backward(
-                torch, emissions.double(), self.transitions.double(), padding
+                torch, emissions.double(), self.transitions.double(), padding, counts
             )
-            believed = believed.float()
         emissions = emissions.masked_fill(padding[..., None], 0)
 
-        def score(marginals: Tensor) -> Tensor:
-            return (marginals * emissions).sum() + (self._moves(marginals) * transitions).sum()
+        def score(marginals: Tensor, moves: Tensor) -> Tensor:
+            return (marginals * emissions).sum() + (moves * transitions).sum()
 
-        expected = score(believed)
-        return log_z.sum().float() + expected - expected.detach() - score(targets)
+        expected = score(believed.float(), counts.float())
+        surrogate = log_z.sum().float() + expected - expected.detach()
+        return surrogate - score(targets, self._moves(targets))
 
     def _moves(self, marginals: Tensor) -> Tensor:
-        """Expected count of each transition, credited to the B tag of its source."""
+        """Expected count of each transition, taking what ends and what starts as independent."""
         count = self.num_tags // 2
         edge = torch.zeros_like(marginals[:1])
         edge[..., 0] = 1

@@ -8,7 +8,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from nlp.chain import length_batches
 from nlp.errors import TaggerError
-from nlp.text import canonical, is_word, plain
+from nlp.text import canonical, is_title, is_word, plain
 from nlp.vocabulary import Memo
 
 WINDOW = 500  # subwords; longer text is read one window at a time
@@ -60,7 +60,7 @@ class Encoder(nn.Module):
         stretched = len(canonical(token)) > len(plain(token)) + 1
         form = canonical(token) if is_word(token) and not stretched else plain(token)
         ids = self.tokenizer.encode(
-            form.capitalize() if token.istitle() else form, add_special_tokens=False
+            form.capitalize() if is_title(token) else form, add_special_tokens=False
         )
         if len(ids) > 1 and self.tokenizer.convert_ids_to_tokens(ids[0]) == "▁":
             ids = ids[1:]

@@ -28,7 +28,8 @@ class Graph:
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
 
-    def __call__(self, op: str, *inputs: str | np.ndarray | list[int], **attributes: Any) -> str:
+    def __call__(self, op: str, *inputs: Any, **attributes: Any) -> str:
+        """Add a node. An input is another node's name, an array, or a list of integers."""
         names = []
         for value in inputs:
             if not isinstance(value, str):

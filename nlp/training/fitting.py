@@ -79,8 +79,13 @@ def fit(
         seconds = time.monotonic() - began
         log(f"Epoch {epoch + 1}/{schedule.epochs}: loss {per_token:.4f}, {seconds:.0f} s")
         if checkpoint:
-            state = {"network": network.own_state(), "optimizer": optimizer.state_dict()}
-            state |= {"average": average, "epochs": epoch + 1, "identity": identity}
+            state = {
+                "network": network.own_state(),
+                "optimizer": optimizer.state_dict(),
+                "average": average,
+                "epochs": epoch + 1,
+                "identity": identity,
+            }
             torch.save(state, checkpoint.with_suffix(".partial"))
             checkpoint.with_suffix(".partial").replace(checkpoint)
         if after_epoch:
@@ -91,7 +96,8 @@ def fit(
 
 
 def _optimizer(network: Network, schedule: Schedule) -> torch.optim.Optimizer:
-    head, encoder = [], []
+    head: list[Tensor] = []
+    encoder: list[Tensor] = []
     for name, weight in network.named_parameters():
         if weight.requires_grad:
             (encoder if name.startswith("encoder.") else head).append(weight)

@@ -45,7 +45,7 @@ def train(
 def fine_tune(job: Job, base: str | Path, schedule: Schedule = FINE_TUNING) -> Manifest:
     """Go on from a bundle's weights. Aspects that it lacks are added; its vocabulary stays."""
     parent, network = load_model(base)
-    terms = " ".join(filter(None, (parent.training.get("terms"), job.terms)))
+    terms = " ".join(dict.fromkeys((parent.training.get("terms", ""), job.terms))).strip()
     manifest = replace(
         parent,
         name=job.manifest_name(),
