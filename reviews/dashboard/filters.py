@@ -1,6 +1,7 @@
 """The filter bar's query string, to and from a Selection."""
 
 from datetime import date
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -15,14 +16,13 @@ from reviews.insights import periods
 
 ALL, CUSTOM, UNDATED = "all", "custom", "undated"
 _FIRST_DAY, _LAST_DAY = date(1970, 1, 2), date(2999, 12, 31)
-_MOST_VALUES = 20
 
 
 def _one_of(*values: Any) -> forms.ChoiceField:
     return forms.ChoiceField(choices=[(value, value) for value in values], required=False)
 
 
-def _id() -> forms.IntegerField:
+def id_field() -> forms.IntegerField:
     return forms.IntegerField(min_value=1, max_value=2**62, required=False)
 
 
@@ -36,18 +36,18 @@ class DayField(forms.DateField):
         return day and min(max(day, _FIRST_DAY), _LAST_DAY)
 
 
-class _Repeated(forms.Field):
+class Repeated(forms.Field):
     """A parameter that may be given several times."""
 
     widget = forms.MultipleHiddenInput
 
-    def __init__(self, each: forms.Field) -> None:
+    def __init__(self, each: forms.Field, most: int = 20) -> None:
         super().__init__(required=False)
-        self.each = each
+        self.each, self.most = each, most
 
     def clean(self, value: Any) -> tuple[Any, ...]:
         values = dict.fromkeys(self.each.clean(one) for one in value or ())
-        if len(values) > _MOST_VALUES:
+        if len(values) > self.most:
             raise forms.ValidationError("Too many values.")
         return tuple(one for one in values if one)
 
@@ -56,12 +56,12 @@ class _Query(forms.Form):
     period = _one_of(*periods.LENGTHS, ALL, CUSTOM, UNDATED)
     start = DayField(required=False)
     end = DayField(required=False)
-    product = _Repeated(_id())
-    category = _id()
+    product = Repeated(id_field())
+    category = id_field()
     variant = forms.CharField(required=False)
     source = forms.CharField(required=False)
     stars = forms.RegexField(r"^[1-5](,[1-5]){0,4}\Z", required=False)
-    aspect = _Repeated(forms.CharField(max_length=50, required=False))
+    aspect = Repeated(forms.CharField(max_length=50, required=False))
     polarity = _one_of(*Polarity.values)
     q = forms.CharField(max_length=200, required=False)
     answered = _one_of("yes", "no")
@@ -136,4 +136,9 @@ def query_for(selection: Selection) -> str:
 
 def reviews_url(selection: Selection) -> str:
     """The inbox page that lists exactly this selection."""
-    return f"{reverse('dashboard:reviews', args=[selection.shop.slug])}?{query_for(selection)}"
+    return f"{_inbox_path(selection.shop.slug)}?{query_for(selection)}"
+
+
+@lru_cache  # a page of charts holds hundreds of these links
+def _inbox_path(shop: str) -> str:
+    return reverse("dashboard:reviews", args=[shop])

@@ -1,9 +1,11 @@
 """Which days a view covers, and which days it is compared with."""
 
+from calendar import monthrange
 from datetime import date, timedelta
 
 from django.utils import timezone
 
+from reviews.catalog.inputs import EARLIEST
 from reviews.catalog.selection import Selection
 
 LENGTHS = (7, 30, 90, 365)
@@ -35,9 +37,29 @@ def length(selection: Selection) -> int | None:
 
 def previous(selection: Selection) -> Selection | None:
     """As many days again, just before. An open period has nothing before it."""
-    if not (selection.start and (days := length(selection))):
+    days = length(selection)
+    if not (selection.start and days) or selection.start.year - days // 365 <= EARLIEST.year:
         return None
     return _ending(selection, selection.start - timedelta(days=1), days)
+
+
+def whole_months(selection: Selection) -> Selection:
+    start, end = selection.start, selection.end
+    return selection.but(start=start and start.replace(day=1), end=end and month_end(end))
+
+
+def month_end(day: date) -> date:
+    return day.replace(day=monthrange(day.year, day.month)[1])
+
+
+def extent(selection: Selection) -> tuple[date, date] | None:
+    """The period's first and last days. An open end stops at the furthest dated review."""
+    if selection.dated is False:
+        return None
+    days = selection.but(dated=True).reviews().values_list("day", flat=True)
+    first = selection.start or days.order_by("recency").first()
+    last = first and (selection.end or days.order_by("-recency").first())
+    return (first, last) if first and last else None
 
 
 def _ending(selection: Selection, end: date, days: int) -> Selection:

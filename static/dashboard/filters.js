@@ -1,12 +1,11 @@
 // Applies a menu as soon as it changes, and keeps the address free of empty filters.
-const filters = document.getElementById("filters");
-
 document.addEventListener("change", ({ target }) => {
   const waitsForDates = target.name === "period" && target.value === "custom";
-  if (target.form === filters && target.matches("select") && !waitsForDates) filters.requestSubmit();
+  if (target.form?.id === "filters" && target.matches("select") && !waitsForDates) target.form.requestSubmit();
 });
 
-filters.addEventListener("formdata", ({ formData }) => {
+document.addEventListener("formdata", ({ target, formData }) => {
+  if (target.id !== "filters") return;
   const usesDates = formData.get("period") === "custom";
   const kept = [...formData].filter(([name, value]) => value && (usesDates || !["start", "end"].includes(name)));
   for (const name of new Set(formData.keys())) formData.delete(name);

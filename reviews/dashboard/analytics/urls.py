@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from reviews.dashboard.analytics import views
+
+urlpatterns = [
+    path("", views.overview, name="overview"),
+    path("products/", views.products, name="products"),
+    path("products/<slug:product>/", views.product, name="product"),
+    path("compare/", views.compare, name="compare"),
+]

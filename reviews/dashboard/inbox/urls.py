@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from reviews.dashboard.inbox import views
+
+urlpatterns = [
+    path("reviews/", views.reviews, name="reviews"),
+    path("reviews/moderate/", views.moderate, name="moderate"),
+    path("reviews/<int:review>/reply/", views.reply, name="reply"),
+]

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from django import template
 from django.http import QueryDict
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from reviews.catalog import counting
@@ -30,14 +29,28 @@ class Menu(NamedTuple):
 @register.filter
 def period(selection: Selection) -> str:
     """The selection's days in words."""
-    start, end = (
-        day and date_format(day, "SHORT_DATE_FORMAT") for day in (selection.start, selection.end)
-    )
+    start, end = (day and f"{day:%d/%m/%Y}" for day in (selection.start, selection.end))
     if start and end:
-        return start if start == end else f"{start} – {end}"  # noqa: RUF001
+        return start if start == end else f"{start} – {end}"
     if start or end:
         return (_("From %(day)s") if start else _("Up to %(day)s")) % {"day": start or end}
     return _("Without a date") if selection.dated is False else _("All time")
+
+
+def describe(selection: Selection) -> dict[str, str]:
+    """The bar's filters in words, for a reader who does not see it."""
+    shop = selection.shop
+    products = shop.products.filter(pk__in=selection.products)
+    categories = shop.categories.filter(pk__in=[selection.category])
+    found = {
+        _("Period"): period(selection),
+        _("Product"): ", ".join(products.values_list("name", flat=True)),
+        _("Category"): ", ".join(categories.values_list("name", flat=True)),
+        _("Variant"): selection.variant,
+        _("Source"): selection.source,
+        _("Stars"): ", ".join(f"{star} ★" for star in selection.ratings),
+    }
+    return {label: value for label, value in found.items() if value}
 
 
 @register.inclusion_tag("dashboard/filter_bar.html", takes_context=True)
