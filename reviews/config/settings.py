@@ -136,9 +136,13 @@ CACHES = {
 REDIS_URL = read("REDIS_URL", environment.broker_address, "")
 # Tasks take no arguments: each asks the database what is left to do.
 # These run when woken, and in a sweep every few seconds.
-QUEUE_TASKS = ["reviews.tagging.tasks.tag_waiting", "reviews.transfer.tasks.run_waiting"]
+QUEUE_TASKS = [
+    "reviews.tagging.tasks.tag_waiting",
+    "reviews.tagging.tasks.retag",
+    "reviews.transfer.tasks.run_waiting",
+]
 # These run every quarter of an hour, and decide for themselves what is due.
-PERIODIC_TASKS = ["reviews.transfer.tasks.tidy"]
+PERIODIC_TASKS = ["reviews.insights.tasks.watch_shops", "reviews.transfer.tasks.tidy"]
 
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
