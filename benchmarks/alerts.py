@@ -1,0 +1,159 @@
+"""How many rises the alerts catch, and how many false alerts they raise, in seeded shops.
+
+    python -m benchmarks.alerts [--months 60] [--shops 50] [--seed 0]
+
+Every product is looked at each quarter of an hour, as in a running installation.
+"""
+
+import argparse
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from reviews.insights.alerts import detection
+from reviews.insights.alerts.detection import DAYS, Counts, Prior
+
+LOOKS_A_DAY = 96
+USUAL, RAISED = 0.1, 0.3
+RISES_A_SHOP = 10
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    products: int = 100
+    aspects: int = 10
+    reviews_a_week: int = 50
+    weeks_of_history: int = 12
+    rates_differ: bool = False
+    volumes_differ: bool = False
+
+
+SCENARIOS = (
+    Scenario("12 weeks of history"),
+    Scenario("8 weeks of history", weeks_of_history=8),
+    Scenario("26 weeks of history", weeks_of_history=26),
+    Scenario("One aspect blamed", aspects=1),
+    Scenario("Usual rates from 2% to 30%", rates_differ=True),
+    Scenario("The same, 26 weeks", rates_differ=True, weeks_of_history=26),
+    Scenario("Rates and volumes differ", rates_differ=True, volumes_differ=True),
+)
+
+
+class Shop:
+    """The first RISES_A_SHOP products always have the scenario's volume and the USUAL rate."""
+
+    def __init__(self, scenario: Scenario, rng: np.random.Generator) -> None:
+        self.rng, self.aspects = rng, scenario.aspects
+        shape = (scenario.products, scenario.aspects)
+        self.rates = np.full(shape, USUAL)
+        self.daily = np.full(scenario.products, scenario.reviews_a_week / 7)
+        if scenario.rates_differ:
+            self.rates = np.exp(rng.uniform(np.log(0.02), np.log(0.3), shape))
+            self.rates[:RISES_A_SHOP, 0] = USUAL
+        if scenario.volumes_differ:
+            self.daily[RISES_A_SHOP:] *= rng.lognormal(-0.5, 1, scenario.products - RISES_A_SHOP)
+        self.peer_groups = np.tile(np.arange(scenario.aspects), scenario.products)
+        days = np.array([1] * DAYS + [7 * scenario.weeks_of_history - DAYS])
+        self.counts = self._draw(days)
+        self.is_open = np.zeros(self.rates.size, dtype=bool)
+        self.days_closed = np.full(self.rates.size, np.inf)
+
+    def _draw(self, days: np.ndarray) -> Counts:
+        reviews = self.rng.poisson(self.daily[:, None] * days).repeat(self.aspects, axis=0)
+        return Counts(reviews, self.rng.binomial(reviews, self.rates.reshape(-1, 1)))
+
+    def live(self, days: int) -> Iterator[np.ndarray]:
+        """Yield the rows that raise an alert on each day."""
+        for _ in range(days):
+            self.pass_a_day()
+            yield self._watch_today()
+
+    def pass_a_day(self) -> None:
+        self.counts = Counts(*map(_a_day_later, self.counts, self._draw(np.ones(1))))
+
+    def _watch_today(self) -> np.ndarray:
+        prior = detection.fit_prior(self.counts, self.peer_groups)
+        level = detection.levels(self.counts)
+        # A row's worst moment would be all of today's complaints before any other review. Only
+        # rows that would alert then, or are open, need the day's looks one by one.
+        worst = Counts(self.counts.reviews.copy(), self.counts.complaints)
+        worst.reviews[:, 0] = worst.complaints[:, 0]
+        rows = np.flatnonzero((detection.weigh(worst, prior).p <= level) | self.is_open)
+        looks = Counts(*(values[rows].repeat(LOOKS_A_DAY, axis=0) for values in self.counts))
+        reviews, complaints = (values[rows, 0] for values in self.counts)
+        looks.complaints[:, 0] = self._arrivals(complaints)
+        looks.reviews[:, 0] = looks.complaints[:, 0] + self._arrivals(reviews - complaints)
+        peers = Prior(*(values[rows].repeat(LOOKS_A_DAY) for values in prior))
+        raised = np.zeros_like(self.is_open)
+        self.days_closed += 1
+        days, p = (values.reshape(-1, LOOKS_A_DAY).T for values in detection.weigh(looks, peers))
+        for look in range(LOOKS_A_DAY):
+            limit = level[rows] * np.where(self.is_open[rows], detection.STAYING, 1)
+            self.is_open[rows] = is_open = p[look] <= limit
+            # As in the product, a window that overlaps an earlier alert only opens that again.
+            raised[rows] |= is_open & (self.days_closed[rows] >= days[look].clip(min=2))
+            self.days_closed[rows[is_open]] = 0
+        return raised
+
+    def _arrivals(self, totals: np.ndarray) -> np.ndarray:
+        evenly = np.full(LOOKS_A_DAY, 1 / LOOKS_A_DAY)
+        return self.rng.multinomial(totals, evenly).cumsum(axis=1).ravel()
+
+
+def _a_day_later(days: np.ndarray, today: np.ndarray) -> np.ndarray:
+    return np.column_stack([today, days[:, : DAYS - 1], days[:, DAYS - 1 :].sum(axis=1)])
+
+
+def days_to_catch(scenario: Scenario, shops: int, seed: int) -> np.ndarray:
+    """For each rise, the day of its first alert; infinite if there is none in a fortnight."""
+    rng, found = np.random.default_rng(seed), []
+    for _ in range(shops):
+        shop = Shop(scenario, rng)
+        shop.rates[:RISES_A_SHOP, 0] = RAISED
+        raised = np.array(list(shop.live(14)))[:, :: scenario.aspects][:, :RISES_A_SHOP]
+        found.append(np.where(raised.any(axis=0), raised.argmax(axis=0) + 1, np.inf))
+    return np.concatenate(found)
+
+
+def caught_in_one_look(scenario: Scenario, shops: int, seed: int) -> float:
+    """The share of rises that alert when the whole fortnight is imported at its end."""
+    rng, caught = np.random.default_rng(seed), []
+    for _ in range(shops):
+        shop = Shop(scenario, rng)
+        shop.rates[:RISES_A_SHOP, 0] = RAISED
+        for _ in range(14):
+            shop.pass_a_day()
+        raises = detection.judge(shop.counts, shop.peer_groups).raises
+        caught.append(raises[:: scenario.aspects][:RISES_A_SHOP])
+    return float(np.mean(caught))
+
+
+def false_alerts_a_month(scenario: Scenario, months: int, seed: int) -> float:
+    """In shops where nothing changes."""
+    rng, alerts = np.random.default_rng(seed), 0
+    for _ in range(months):
+        days = list(Shop(scenario, rng).live(31))
+        alerts += np.sum(days[1:])  # the first day also finds what earlier ones would have
+    return alerts / months
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--months", type=int, default=60, help="quiet months to simulate")
+    parser.add_argument("--shops", type=int, default=50, help="shops with ten rises each")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    print("| Shop | Caught in 7 days | In 14 days | In one look on day 14 | False alerts a month |")
+    print("|---|---|---|---|---|")
+    for scenario in SCENARIOS:
+        days = days_to_catch(scenario, options.shops, options.seed)
+        false = false_alerts_a_month(scenario, options.months, options.seed + 1)
+        caught = " | ".join(f"{np.mean(days <= limit):.1%}" for limit in (7, 14))
+        at_once = caught_in_one_look(scenario, options.shops, options.seed)
+        print(f"| {scenario.name} | {caught} | {at_once:.1%} | {false:.2f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
