@@ -1,0 +1,15 @@
+"""Finds what an address names, within its shop. Anything unpublished is a 404."""
+
+from django.shortcuts import get_object_or_404
+
+from reviews.catalog import paging
+from reviews.catalog.models import Product, Review, Shop, Status
+
+
+def get_product(shop: Shop, slug: str) -> Product:
+    return get_object_or_404(shop.products.select_related("category__bundle"), slug=slug)
+
+
+def get_review(product: Product, review_id: int) -> Review:
+    reviews = paging.with_spans(product.reviews.all())
+    return get_object_or_404(reviews, pk=review_id, status=Status.PUBLISHED)
