@@ -10,7 +10,7 @@ from reviews.transfer.names import key, mentions, words
 from reviews.transfer.reading.records import OUTER
 from reviews.transfer.sources import Source, column_key, hints_at
 from reviews.transfer.survey import Column, Survey
-from reviews.transfer.values import STAR_WORDS, VARIANT_LABEL, clean, read_id, read_score
+from reviews.transfer.values import STAR_WORDS, STATUSES, VARIANT_LABEL, clean, read_id, read_score
 
 Mapping = dict[str, list[str]]
 Test = Callable[[Column], bool]
@@ -63,6 +63,14 @@ def _is_row_number(column: Column) -> bool:
 
 def _holds_scores(column: Column) -> bool:
     return column.share(read_score) >= 0.5
+
+
+def _is_fraction(value: str) -> bool:
+    return bool((read_score(value) or (0,))[0] % 0.5)
+
+
+def _holds_statuses(column: Column, among: float = 0) -> bool:
+    return column.share(lambda value: key(value) in STATUSES) > among
 
 
 def _holds_whole_scores(column: Column) -> bool:
@@ -131,8 +139,7 @@ class _Guess:
         self.take("variant", self.labelled_variants())
         for part in ("reply", "author", "variant"):
             self.take(part, self.hinted(part, _holds_words)[:1])
-        flags = [column for column in self.named(sources.NAMES["status"]) if column.sample]
-        self.take("status", flags or self.hinted("status", _holds_words))
+        self.find_status()
         return {part: columns for part, columns in self.mapping.items() if columns}
 
     def free(self) -> list[Column]:
@@ -179,8 +186,10 @@ class _Guess:
         self.take(part, taken)
 
     def find_stars(self) -> None:
-        self.by_name("rating", _holds_scores)
+        # Whole numbers first: beside them, a column of 4.8 is the product's average.
+        self.by_name("rating", lambda c: _holds_scores(c) and not c.share(_is_fraction))
         self.by_name("rating", _holds_whole_scores, names=sources.DOUBTFUL_RATINGS)
+        self.by_name("rating", _holds_scores)
         hinted = self.hinted("rating", _holds_whole_scores)
         overall = [column for column in hinted if mentions(column.name, sources.OVERALL)]
         if len(overall or hinted) == 1:
@@ -212,7 +221,9 @@ class _Guess:
         for prefix in ("", OUTER):
             for part in PRODUCT_PARTS:
                 self.by_name(part, lambda column: bool(column.sample), prefix=prefix)
-        self.take("product", self.hinted("product", _holds_words)[:1])
+        hinted = self.hinted("product", _holds_words)
+        plain = [column for column in hinted if mentions(column.name, sources.WHICH_PRODUCT)]
+        self.take("product", (plain or list(filter(_holds_product_names, hinted)))[:1])
         self.by_name("product", _holds_product_names, names=sources.DOUBTFUL_PRODUCTS)
         if not any(self.mapping.get(part) for part in PRODUCT_PARTS):
             self.by_name("product_id", names=("id",), prefix=OUTER)
@@ -237,6 +248,24 @@ class _Guess:
         if len(unnamed) == 1:
             self.take("posted_at", unnamed)
         self.by_name("posted_at")
+
+    def find_status(self) -> None:
+        named = [
+            column
+            for column in self.named(sources.NAMES["status"])
+            if column.sample and (column_key(column.name) != "state" or _holds_statuses(column))
+        ]
+        # Whatever a column is called, `Chờ duyệt` in it must keep a review out of public view.
+        unnamed = [
+            column
+            for column in self.free()
+            if column not in named
+            and not sources.NESTED.fullmatch(column.name)
+            and not hints_at(column.name, "reply")
+            and _holds_statuses(column, among=0.8)
+            and any(STATUSES.get(key(value), "published") != "published" for value in column.counts)
+        ]
+        self.take("status", named or unnamed)
 
     def labelled_variants(self) -> list[Column]:
         dates = [self.survey.columns[name] for name in self.mapping.get("posted_at", [])]

@@ -13,7 +13,7 @@ from reviews.transfer.reading import read_records
 from reviews.transfer.reading.records import Record
 from reviews.transfer.rows import RowReader
 from reviews.transfer.storing import Storer
-from reviews.transfer.survey import Survey
+from reviews.transfer.survey import SAMPLE_RECORDS, Survey
 
 BATCH_ROWS = 2000
 BATCH_CHARACTERS = 4_000_000
@@ -81,8 +81,5 @@ def store(
     claims.save(job, state=State.DONE, claimed_until=None)
 
 
-def preview(file: BinaryIO, rows: int = 1000) -> Survey:
-    """A survey of the file's first rows."""
-    survey = Survey()
-    survey.add(next(_batched(islice(read_records(file), rows)), []))
-    return survey
+def first_rows(file: BinaryIO) -> list[Record]:
+    return next(_batched(islice(read_records(file), SAMPLE_RECORDS)), [])

@@ -27,6 +27,7 @@ class Import(models.Model):
     file_name = models.CharField(max_length=200)
     # An upload is kept in chunks and read by a worker. A command reads its own file.
     is_upload = models.BooleanField(default=False)
+    first_rows = models.TextField(blank=True, help_text="JSON, for an upload's preview.")
     choices = models.JSONField(default=dict)
     language = models.CharField(max_length=10, default="en", help_text="Of its messages.")
     created_at = models.DateTimeField(default=timezone.now)

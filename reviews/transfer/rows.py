@@ -67,6 +67,7 @@ class RowReader:
             *(name for name in columns if column_key(name) in sources.BOOKKEEPING),
             *(name for name, column in columns.items() if _numbers_rows(column, plan)),
         }
+        self.not_identity -= {*self.mapping.get("text", []), *self.mapping.get("rating", [])}
         self.unknown_statuses: Counter[str] = Counter()
         self.replies: dict[str, str] = {}
         self.answered: set[str] = set()
@@ -115,9 +116,7 @@ class RowReader:
         status = self._status(cells)
         if status != "published":
             remarks.append("not_public")
-        external_id = values.read_id(self._cell(cells, "id"))
-        if external_id in ("0", "-"):
-            external_id = ""
+        external_id = self._code(cells, "id")
         author = self._cell(cells, "author")
         variant = self._cell(cells, "variant")
         if variant and not self.is_own:
@@ -193,7 +192,7 @@ class RowReader:
         return ProductKey(name, external_id, sku)
 
     def _code(self, cells: Cells, part: str) -> str:
-        """A filler such as 0 would join every product that has it into one."""
+        """A filler such as 0 would join every review or product that has it into one."""
         code = self._cell(cells, part)
         if not code or self.is_own:
             return code
@@ -209,7 +208,7 @@ class RowReader:
             for name, raw in cells.items()
             if name not in self.not_identity and (cell := values.clean(raw))
         ]
-        data = "\x1f".join(sorted(written)).replace("\r\n", "\n").replace("\r", "\n")
+        data = " ".join("\0".join(sorted(written)).split())
         return "row:" + hashlib.blake2b(data.encode(errors="replace"), digest_size=16).hexdigest()
 
 

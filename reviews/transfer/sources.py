@@ -12,10 +12,11 @@ from reviews.transfer.names import key, keys, mentions, phrases
 NAMES: dict[str, tuple[str, ...]] = {
     "rating": keys(
         """rating_star, rating_stars, star_rating, review_rating, review_score, review_star,
-        review_stars, rating_value, rating_score, user_rating, customer_rating, product_rating,
+        review_stars, rating_value, rating_score, user_rating, customer_rating,
         n_star, n_stars, num_stars, stars, star, số sao, số sao đánh giá, sao đánh giá,
         đánh giá sao, sao, rating, ratings.overall, overall_rating, review_rating.rating_value,
-        rating.value, điểm đánh giá, xếp hạng, mức đánh giá, mức độ hài lòng, rate, ratings"""
+        rating.value, điểm đánh giá, xếp hạng, mức đánh giá, mức độ hài lòng, rate, ratings,
+        product_rating"""
     ),
     "text": keys(
         """review_content, review_text, review_body, comment_content, comment_text, comment_body,
@@ -34,12 +35,12 @@ NAMES: dict[str, tuple[str, ...]] = {
         thời gian đánh giá, ngày bình luận, ngày nhận xét, ngày đăng, ngày tạo, thời gian tạo,
         ngày gửi, ngày viết, date_published, published_at, date_time, timestamp, dấu thời gian,
         ngày giờ, date, ngày, ngày tháng, time, thời gian, at, mtime, update_time, updated_at,
-        modified_on, ngày cập nhật"""
+        modified_on, ngày cập nhật, created_at.$date"""
     ),
     "id": keys(
         """external_id, review_id, cmtid, comment_id, review_rate_id, rating_id, main_review_id,
         id_review, id_comment, feedback_id, mã đánh giá, id đánh giá, mã bình luận, mã nhận xét,
-        id, uuid"""
+        metaobject_handle, id, uuid"""
     ),
     "product": keys(
         """product_name, product_title, tên sản phẩm, tên sp, item_name, item_title, name_product,
@@ -141,22 +142,27 @@ HINTS: dict[str, tuple[str, ...]] = {
     ),
     "reply": phrases("reply, response, trả lời, phản hồi"),
     "author": phrases("tên của bạn, tên bạn, họ tên, họ và tên, tên khách, your name, username"),
-    "product": phrases("sản phẩm nào, sản phẩm gì, tên sản phẩm, sản phẩm đã mua, sản phẩm bạn")
-    + phrases("which product, what product, product name, product purchased"),
+    "product": phrases("sản phẩm, sp, mặt hàng, product, item"),
     "variant": phrases("phân loại, variant, variation"),
-    "status": phrases("trạng thái hiển thị, kiểm duyệt, phê duyệt, moderation, approval"),
 }
 NOT_HINTS: dict[str, tuple[str, ...]] = {
     "rating": phrases("avg, average, trung bình, count, total, số lượng, lượt, seller, delivery"),
     "text": phrases("reply, response, trả lời, url, link, title, tiêu đề, người bán, seller"),
     "reply": phrases("khách, bạn, customer, your, date, time, ngày, thời gian, count, status"),
     "variant": phrases("id, cảm xúc"),
+    "product": phrases(
+        """id, mã, url, link, image, images, ảnh, hình, category, type, loại, nhóm, danh mục, brand,
+        hiệu, price, giá, description, mô tả, quality, chất lượng, rating, đánh giá, nhận xét,
+        hài lòng, thế nào, giới thiệu, recommend, variant, variation, option, options, color, size,
+        attributes, status, tình trạng, trạng thái, seller, shop"""
+    ),
     "posted_at": phrases(
         """purchase, purchased, bought, order, delivery, delivered, shipped, reply, replied, crawl,
         crawled, scrape, scraped, collected, export, exported, birth, birthday, joined, current,
         mua, giao, đặt, nhận hàng, sinh, trả lời, phản hồi, xuất, thu thập, used, dùng"""
     ),
 }
+WHICH_PRODUCT = phrases("tên, name, title, nào, gì, đã mua, which, what, purchased, bought")
 OVERALL = phrases("overall, chung, tổng thể, tổng quan, mấy sao, bao nhiêu sao")
 
 # Keys of a JSON object that hold its reviews, and keys of a review that hold answers to it.

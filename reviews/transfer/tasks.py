@@ -1,6 +1,5 @@
 import logging
 from contextlib import suppress
-from threading import Lock
 
 from celery import shared_task
 from django.db import InterfaceError, OperationalError
@@ -15,20 +14,18 @@ from reviews.transfer.planning import Choices, Plan
 logger = logging.getLogger(__name__)
 
 MOST_CRASHES = 3
-_working = Lock()
 
 
 @shared_task
 def run_waiting() -> None:
-    # One import a process, which leaves the worker's other threads free for tagging.
-    if not _working.acquire(timeout=1):
-        return
-    try:
-        while job := claims.claim_next():
-            with translation.override(job.language), suppress(claims.LostClaim):
-                _run(job)
-    finally:
-        _working.release()
+    while job := claims.claim_next():
+        with translation.override(job.language), suppress(claims.LostClaim):
+            _run(job)
+
+
+@shared_task
+def tidy() -> None:
+    uploads.drop_stale_drafts()
 
 
 def _run(job: Import) -> None:
@@ -51,7 +48,7 @@ def _run(job: Import) -> None:
         message = _("Something went wrong. What was stored is safe; import the file again.")
         claims.save(job, state=State.FAILED, error=message, claimed_until=None)
     # The file may hold buyers' addresses and phone numbers, and is of no more use.
-    job.chunks.all().delete()
+    uploads.forget_file(job)
 
 
 def _import(job: Import) -> None:

@@ -19,7 +19,7 @@ NO_VALUE = frozenset(
     ["", "nan", "NaN", "null", "NULL", "None", "N/A", "n/a", "#N/A", "NaT", "undefined", "[]", "{}"]
 )
 
-NUMBER = r"(\d{1,3}(?:[.,]\d+)?)"
+NUMBER = r"(\d{1,3}(?:[.,]\d+)?(?:e\+0?[01])?)"
 STARS = re.compile(
     rf"(?:rated|rating:?|đánh giá:?|[★⭐]+)?\s*{NUMBER}\s*"
     r"(?:sao|stars?|điểm|diem|[★⭐*]+)?\s*"
@@ -45,7 +45,8 @@ STATUSES = {
     name: status
     for status, names in {
         "published": """published, publish, approved, approve, active, visible, public, show, shown,
-            live, ok, accepted, enabled, normal, đã duyệt, duyệt, đã phê duyệt, hiển thị, hiện,
+            live, ok, accepted, enabled, normal, featured,
+            đã duyệt, duyệt, đã phê duyệt, hiển thị, hiện,
             đang hiển thị, đã hiển thị, công khai, đã đăng, đã xuất bản, xuất bản, bình thường,
             replied, unreplied, not replied, đã trả lời, chưa trả lời, đã phản hồi, chưa phản hồi,
             đã xử lý, chưa xử lý, đang xử lý, đã giao, đã giao hàng, đã mua hàng, hoàn thành""",

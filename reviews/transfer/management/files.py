@@ -19,6 +19,7 @@ def open_input(path: Path) -> Iterator[BinaryIO]:
             return
         with tempfile.TemporaryFile() as copy:
             shutil.copyfileobj(file, copy)
+            copy.seek(0)
             yield copy
 
 

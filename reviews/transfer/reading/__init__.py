@@ -26,7 +26,7 @@ XML_START = re.compile(r"\s*<[?!a-zA-Z]")
 
 def read_records(file: BinaryIO) -> Iterator[Record]:
     """Read a seekable file. Its content decides the format: names and extensions often lie."""
-    check_size(file.seek(0, io.SEEK_END))
+    _check_size(file.seek(0, io.SEEK_END))
     file.seek(0)
     sample = file.read(SAMPLE_BYTES)
     file.seek(0)
@@ -56,14 +56,18 @@ def read_records(file: BinaryIO) -> Iterator[Record]:
             text.detach()
 
 
-def check_size(size: int) -> None:
+def _check_size(size: int) -> None:
     if size == 0:
         raise TransferError(_("The file is empty."))
     if size > limits.FILE_BYTES:
-        raise TransferError(
-            _("The file is larger than %(limit)d MB. Split it and import each part.")
-            % {"limit": limits.FILE_BYTES // limits.MEGABYTE}
-        )
+        raise too_large()
+
+
+def too_large() -> TransferError:
+    return TransferError(
+        _("The file is larger than %(limit)d MB. Split it and import each part.")
+        % {"limit": limits.FILE_BYTES // limits.MEGABYTE}
+    )
 
 
 def _not_text() -> TransferError:

@@ -69,8 +69,9 @@ def _read_lines(text: TextIO) -> Iterator[Record]:
 
 def _read_document(text: TextIO) -> Iterator[Record]:
     numbers = count(1)
+    events = ijson.basic_parse(_Utf8(text), multiple_values=True, allow_comments=True)
     try:
-        for value, outer in _batches(ijson.basic_parse(_Utf8(text), multiple_values=True)):
+        for value, outer in _batches(events):
             found = False
             for cells in _reviews_in(value, outer, listed=False):
                 found = True

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from reviews.transfer.names import key
 from reviews.transfer.reading.records import Record, check_columns
 from reviews.transfer.sources import KNOWN, column_key, hints_at, is_named
 
@@ -85,10 +86,11 @@ def read_table(top: list[Row], rest: Iterator[Row]) -> Iterator[Record]:
     place = find_header(top)
     header = [""] * width if place is None else top[place].cells
     names = _unique_names(header)
+    repeated = [(position, key(cell)) for position, cell in enumerate(header) if key(cell)]
 
     for number, cells, problem in chain(top[0 if place is None else place + 1 :], rest):
-        # Files joined end to end repeat their header, and with it their byte-order mark.
-        if cells[1:2] in (header[1:2], []) and _bare(cells) == _bare(header):
+        # Files joined end to end repeat their header.
+        if repeated and _repeats(cells, repeated):
             continue
         named = dict(zip(names, cells, strict=False))
         if len(cells) > len(names) and "".join(cells[len(names) :]).strip():
@@ -100,8 +102,13 @@ def read_table(top: list[Row], rest: Iterator[Row]) -> Iterator[Record]:
         yield Record(number, named, problem)
 
 
-def _bare(cells: list[str]) -> list[str]:
-    return [cell.strip('\ufeff" ') for cell in cells]
+def _repeats(cells: list[str], header: list[tuple[int, str]]) -> bool:
+    for place, name in header:
+        if place < len(cells) and (
+            len(cells[place]) > 2 * len(name) + 9 or key(cells[place]) != name
+        ):
+            return False
+    return header[0][0] < len(cells)
 
 
 def _unique_names(header: list[str]) -> list[str]:

@@ -27,6 +27,15 @@ from reviews.transfer.reading.tables import (
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 WORKBOOK_SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
+DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
 FILLED_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{1,9})(\d{1,12})["'][^<>/]{0,200}>""")
 
 
@@ -38,7 +47,10 @@ def read_workbook(file: BinaryIO) -> Iterator[Record]:
         file.seek(0)
         with CalamineWorkbook.from_filelike(file) as book:
             yield from _review_sheets(book)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except BaseException as error:
+        # A panic in the Rust reader is no Exception, and has no class that can be imported.
+        if not isinstance(error, DAMAGE) and type(error).__name__ != "PanicException":
+            raise
         raise TransferError(
             _("The file is not a workbook, is damaged, or is locked with a password.")
         ) from error
@@ -66,7 +78,7 @@ def _review_sheets(book: CalamineWorkbook) -> Iterator[Record]:
 
 
 def _rows(book: CalamineWorkbook, name: str) -> Iterator[Row]:
-    sheet = book.get_sheet_by_name(name)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     if sheet.start is None:
         return
     for number, values in enumerate(sheet.iter_rows(), 1):
