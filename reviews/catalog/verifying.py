@@ -1,6 +1,6 @@
 """Recounts a shop from its reviews, to check or to rebuild what ledger.py maintains."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from django.db import models
 from django.db.models.functions import Length
@@ -11,7 +11,10 @@ from reviews.catalog.models import DayCount, Mention, Review, Shop
 from reviews.catalog.tags import spans_fit
 
 
-def problems(shop: Shop) -> list[str]:
+Advance = Callable[[int], None]
+
+
+def problems(shop: Shop, advance: Advance = lambda done: None) -> list[str]:
     """Whatever is inconsistent in the shop. Writes to it wait meanwhile."""
     found: list[str] = []
     tally = ledger.Tally(shop)
@@ -22,6 +25,7 @@ def problems(shop: Shop) -> list[str]:
                 tally.add(one)
             found += _span_problems(batch)
             found += _mention_problems(facts)
+            advance(len(batch))
         for model, rows in tally.rows().items():
             key, sums = ledger.TABLES[model]
             stored = _counts(shop, model).values_list(*key, *sums)
@@ -31,13 +35,14 @@ def problems(shop: Shop) -> list[str]:
     return found
 
 
-def rebuild(shop: Shop) -> None:
+def rebuild(shop: Shop, advance: Advance = lambda done: None) -> None:
     with ledger.locked(shop):
         for model in ledger.TABLES:
             _counts(shop, model).delete()
         for batch in ledger.in_batches(shop.reviews.all()):
             Mention.objects.filter(review__in=batch).delete()
             ledger.book(shop, {}, ledger.read_facts(shop, batch))
+            advance(len(batch))
 
 
 def _counts(shop: Shop, model: type[models.Model]) -> models.QuerySet[models.Model]:

@@ -139,6 +139,7 @@ REDIS_URL = read("REDIS_URL", environment.broker_address, "")
 QUEUE_TASKS = [
     "reviews.tagging.tasks.tag_waiting",
     "reviews.tagging.tasks.retag",
+    "reviews.tagging.tasks.fine_tune",
     "reviews.transfer.tasks.run_waiting",
 ]
 # These run every quarter of an hour, and decide for themselves what is due.
