@@ -11,6 +11,8 @@ from reviews.insights.stars import Stars
 
 # Nothing is called better, worse, risen or fallen on fewer reviews than this.
 FEWEST_FOR_A_CLAIM = 10
+# On fewer than this, not even a tint or a “most blamed” is shown.
+FEWEST_FOR_A_HINT = 4
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,12 @@ def default(selection: Selection) -> Selection:
     return selection
 
 
+def ends_long_ago(selection: Selection) -> bool:
+    """Whether the period ends at the newest review, and that is more than a week old."""
+    end = selection.end
+    return bool(end and (_today(selection) - end).days > 7 and _newest_days(selection, 1) == [end])
+
+
 def length(selection: Selection) -> int | None:
     if selection.start and selection.end:
         return (selection.end - selection.start).days + 1

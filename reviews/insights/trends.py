@@ -16,7 +16,7 @@ STEP_DAYS = {"day": 1, "week": 7, "month": 30}
 MOST_POINTS = 370
 # The step that is chosen unasked is the finest with no more points than this, and with at least
 # this many reviews a point.
-USUAL_POINTS, USUAL_REVIEWS = 60, 25
+USUAL_POINTS, USUAL_REVIEWS = 60, 15
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,12 @@ class Trend:
     possible_steps: list[str]
     # One for every step from first to last, those without reviews too.
     points: list[Profile]
+
+    def is_partial(self, point: Profile) -> bool:
+        """Whether the period's start or end cuts this week or month short."""
+        start, end = point.selection.start, point.selection.end
+        assert start and end
+        return next(_steps(start, end, self.step)) != (start, end)
 
 
 def trend(

@@ -5,6 +5,7 @@ in all. Colours are CSS variables, which charts.js fills in. Each mark's `custom
 address of its reviews.
 """
 
+import textwrap
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -41,6 +42,19 @@ def hover(*lines: str) -> str:
     return "<br>".join(plain(line) for line in lines if line)
 
 
+def shorten(text: str, length: int) -> str:
+    """Cut in the middle: shops' product names begin alike, and differ at the end."""
+    if len(text) <= length:
+        return text
+    head = length // 3
+    return f"{text[:head].rstrip()}…{text[head + 1 - length :].lstrip()}"
+
+
+def wrap(text: str, width: int) -> str:
+    """A label of about two lines."""
+    return hover(*textwrap.wrap(shorten(text, 2 * width - 4), width))
+
+
 def marks(cells: list[Cell], texts: list[str]) -> Figure:
     """The part of a trace that explains each mark and opens its reviews."""
     return {"customdata": [cell.url for cell in cells], "hovertext": texts, "hoverinfo": "text"}
@@ -48,7 +62,7 @@ def marks(cells: list[Cell], texts: list[str]) -> Figure:
 
 def axis(**settings: Any) -> Figure:
     colours = {"gridcolor": "var(--line)", "zerolinecolor": "var(--edge)"}
-    return {"fixedrange": True, "automargin": True, **colours, **settings}
+    return {"fixedrange": True, "automargin": True, "ticks": "", **colours, **settings}
 
 
 def rows_axis(labels: list[str]) -> Figure:
@@ -80,7 +94,14 @@ def figure(data: list[Figure], *, height: int, **layout: Any) -> Figure:
             "bordercolor": "var(--edge)",
             "font": {"color": "var(--ink)"},
         },
-        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1.02,
+            "yanchor": "bottom",
+            "itemclick": False,
+            "itemdoubleclick": False,
+        },
     }
     return {"data": data, "layout": shared | layout}
 
@@ -123,9 +144,20 @@ def aspects_chart(profile: Profile, names: dict[str, str]) -> Chart:
         height=50 + 34 * len(rows),
         barmode="relative",
         bargap=0.35,
-        xaxis=axis(visible=False, range=[-left - 0.3 * reach, right + 0.3 * reach]),
+        xaxis=axis(visible=False, range=[-left - 0.12 * reach, right + 0.12 * reach]),
         yaxis=rows_axis([plain(name) for name, *_rest in rows]),
     )
+    drawn["phone"] = {
+        "trace": {"textfont": {"size": 11}},
+        "layout": {
+            "legend": {"font": {"size": 11}, "indentation": -10},
+            "xaxis": {"range": [-left - 0.35 * reach, right + 0.35 * reach]},
+            "yaxis": {
+                "ticktext": [wrap(name, 13) for name, *_rest in rows],
+                "tickfont": {"size": 12},
+            },
+        },
+    }
     caption = _("Reviews that speak of each aspect. One that both praises and blames counts twice.")
     return Chart("aspects", caption, drawn, table)
 

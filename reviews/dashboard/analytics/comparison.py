@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from reviews.catalog import bundles
@@ -80,6 +79,9 @@ class Comparison:
             yaxis=charts.rows_axis([charts.plain(name) for name in self.aspects.values()]),
             shapes=[_stripe(row) for row in range(0, len(self.aspects), 2)],
         )
+        names = [charts.wrap(name, 13) for name in self.aspects.values()]
+        legend = {"orientation": "v", "font": {"size": 10}}
+        drawn["phone"] = {"trace": {}, "layout": {"legend": legend, "yaxis": {"ticktext": names}}}
         rows = list(zip(map(Cell, self.aspects.values()), *columns, strict=True))
         table = Table(_("Net sentiment by aspect"), [_("Aspect"), *self.labels], rows)
         caption = _("Lines show the likely range; a hollow mark rests on fewer than 10 reviews.")
@@ -105,7 +107,7 @@ class Comparison:
 
     def _dots(self, index: int, cells: list[Cell]) -> Figure:
         nets = [self.profiles[index].net_of(code) for code in self.aspects]
-        label, colour = Truncator(self.labels[index]).chars(40), f"var(--side-{index + 1})"
+        label, colour = charts.shorten(self.labels[index], 34), f"var(--side-{index + 1})"
         shift = 0.7 * ((index + 0.5) / len(self.profiles) - 0.5)
         texts = [
             charts.hover(label, f"{name}: {cell.text}", cell.note)
@@ -114,6 +116,7 @@ class Comparison:
         return charts.marks(cells, texts) | {
             "type": "scatter",
             "mode": "markers",
+            "cliponaxis": False,
             "name": charts.plain(label),
             "x": [cell.value for cell in cells],
             "y": [row + shift for row in range(len(cells))],

@@ -1,18 +1,15 @@
 """Products by aspects, coloured by net sentiment."""
 
-import textwrap
-
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from reviews.catalog.templatetags.khenche import number
 from reviews.dashboard.analytics import charts, tables
 from reviews.dashboard.analytics.charts import Chart, Figure
 from reviews.dashboard.analytics.tables import Cell, Table
+from reviews.insights.estimates import FEWEST_FOR_A_HINT, Estimate
 from reviews.insights.profiles import Profile
 
 _SCALE = [[0, "var(--heat-low)"], [0.5, "var(--heat-middle)"], [1, "var(--heat-high)"]]
-_BLANK = [[0, "var(--card)"], [1, "var(--card)"]]
+_THIN_TINT = 0.3
 
 
 def heat_map(products: list[tuple[Cell, Profile]], aspects: dict[str, str]) -> Chart:
@@ -26,6 +23,7 @@ def heat_map(products: list[tuple[Cell, Profile]], aspects: dict[str, str]) -> C
         "type": "heatmap",
         "x": list(range(len(aspects))),
         "y": list(range(len(products))),
+        "colorscale": _SCALE,
         "zmin": -100,
         "zmax": 100,
         "xgap": 3,
@@ -37,56 +35,51 @@ def heat_map(products: list[tuple[Cell, Profile]], aspects: dict[str, str]) -> C
         "customdata": [[cell.url for cell in row] for row in grid],
         "hovertext": [
             [
-                charts.hover(_shorten(name, 40), f"{aspect}: {cell.text}", cell.note)
+                charts.hover(charts.shorten(name, 40), f"{aspect}: {cell.text}", cell.note)
                 for aspect, cell in zip(aspects.values(), row, strict=True)
             ]
             for name, row in zip(names, grid, strict=True)
         ],
     }
-    # Too few reviews get no colour and no score, only their number.
-    sizes = [
-        [
-            f"({number(p.by_aspect[code].reviews)})" if code in p.by_aspect else ""
-            for code in aspects
-        ]
-        for _name, p in products
-    ]
-    scores = [[cell.text for cell in row] for row in grid]
-    data = [
-        shared | _layer(grid, sizes, "thin", _BLANK, "var(--muted)"),
-        shared | _layer(grid, scores, "", _SCALE, "var(--ink)"),
-    ]
-    columns = [_wrap(name, 11, 2) for name in aspects.values()]
+    nets = [[profile.net_of(code) for code in aspects] for _name, profile in products]
+    data = [shared | _layer(nets, thin=True), shared | _layer(nets, thin=False)]
+    columns = [charts.wrap(name, 13) for name in aspects.values()]
     drawn = charts.figure(
         data,
         height=50 + 40 * len(products),
         xaxis=charts.axis(
             side="top", tickvals=shared["x"], ticktext=columns, showgrid=False, zeroline=False
         ),
-        yaxis=charts.rows_axis([_wrap(name, 32, 2) for name in names]),
+        yaxis=charts.rows_axis([charts.wrap(name, 36) for name in names]),
     )
     drawn["phone"] = _on_a_phone(names)
     rows = [[name, *row] for (name, _profile), row in zip(products, grid, strict=True)]
     caption = _(
         "Net sentiment of the most reviewed products, from −100 (all blame, orange) to +100 "
-        "(all praise, blue). Under 10 mentions, only their number is shown, in brackets."
+        "(all praise, blue). A pale cell has under 10 mentions, counted in brackets."
     )
     table = Table(_("Products by aspect"), [_("Product"), *aspects.values()], rows)
     return Chart("heat", caption, drawn, table)
 
 
-def _layer(
-    grid: list[list[Cell]], texts: list[list[str]], tone: str, scale: object, ink: str
-) -> Figure:
+def _layer(nets: list[list[Estimate | None]], *, thin: bool) -> Figure:
+    """Cells with few reviews are a layer of their own, since a trace has one colour of text."""
+    own = [[net if net and net.is_thin == thin else None for net in row] for row in nets]
     return {
-        "z": [[cell.value if cell.tone == tone else None for cell in row] for row in grid],
-        "text": [
-            [text if cell.tone == tone else "" for cell, text in zip(row, line, strict=True)]
-            for row, line in zip(grid, texts, strict=True)
-        ],
-        "colorscale": scale,
-        "textfont": {"color": ink, "size": 12},
+        "z": [[net and _shade(net) for net in row] for row in own],
+        "text": [[_label(net) if net else "" for net in row] for row in own],
+        "textfont": {"color": "var(--muted)" if thin else "var(--ink)", "size": 12},
     }
+
+
+def _shade(net: Estimate) -> float:
+    if net.n < FEWEST_FOR_A_HINT:
+        return 0
+    return round(net.value * (_THIN_TINT if net.is_thin else 1), 1)
+
+
+def _label(net: Estimate) -> str:
+    return f"({net.n})" if net.is_thin else tables.signed(net.value)
 
 
 def _on_a_phone(names: list[str]) -> Figure:
@@ -94,7 +87,11 @@ def _on_a_phone(names: list[str]) -> Figure:
     above = {"xref": "paper", "x": 0, "xanchor": "left", "yshift": 23, "showarrow": False}
     labels = [
         above
-        | {"y": row, "text": charts.plain(_shorten(name, 44)), "font": {"color": "var(--ink)"}}
+        | {
+            "y": row,
+            "text": charts.plain(charts.shorten(name, 44)),
+            "font": {"color": "var(--ink)"},
+        }
         for row, name in enumerate(names)
     ]
     return {
@@ -107,11 +104,3 @@ def _on_a_phone(names: list[str]) -> Figure:
             "yaxis": {"visible": False, "range": [len(names) - 0.5, -0.7]},
         },
     }
-
-
-def _shorten(text: str, length: int) -> str:
-    return Truncator(text).chars(length, truncate="…") if len(text) > length else text
-
-
-def _wrap(text: str, width: int, lines: int) -> str:
-    return charts.hover(*textwrap.wrap(text, width, max_lines=lines, placeholder="…"))

@@ -18,7 +18,8 @@ from reviews.dashboard.analytics.overview import product_cell
 from reviews.dashboard.analytics.tables import Cell, Table
 from reviews.dashboard.filters import reviews_url
 from reviews.insights import profiles
-from reviews.insights.estimates import Estimate
+from reviews.insights.costs import OVERALL
+from reviews.insights.estimates import FEWEST_FOR_A_HINT, Estimate
 from reviews.insights.profiles import Profile
 
 Row = tuple[Product, Profile]
@@ -30,8 +31,6 @@ ORDERS = {
     "blamed": gettext_lazy("Lowest net sentiment first"),
     "name": gettext_lazy("By name"),
 }
-# An aspect is named as a product's best or worst only if more reviews than three say so.
-_FEWEST_TO_NAME = 4
 
 
 def products_of(selection: Selection) -> QuerySet[Product]:
@@ -88,8 +87,9 @@ def _most(
     polarity: str, counts: dict[str, Count], selection: Selection, names: dict[str, str]
 ) -> Cell:
     said = {aspect: getattr(count, polarity) for aspect, count in sorted(counts.items())}
+    said.pop(OVERALL, None)
     aspect = max(said, key=said.__getitem__, default="")
-    if said.get(aspect, 0) < _FEWEST_TO_NAME:
+    if said.get(aspect, 0) < FEWEST_FOR_A_HINT:
         return Cell()
     url = reviews_url(selection.but(aspects=(aspect,), polarity=polarity))
     return Cell(f"{names.get(aspect, aspect)} ({number(said[aspect])})", url)

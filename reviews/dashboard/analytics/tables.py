@@ -49,14 +49,14 @@ def stars_cell(stars: Estimate | None, selection: Selection) -> Cell:
     if stars is None:
         return Cell()
     rated = selection.but(ratings=selection.ratings or ALL_STARS)
-    interval = f"{number(stars.low, 2)} … {number(stars.high, 2)}"
+    interval = f"{number(stars.low, 2)}…{number(stars.high, 2)}"
     return _estimate_cell(stars, number(stars.value, 2), interval, rated)
 
 
 def net_cell(net: Estimate | None, selection: Selection) -> Cell:
     if net is None:
         return Cell()
-    interval = f"{signed(net.low)} … {signed(net.high)}"
+    interval = f"{signed(net.low)}…{signed(net.high)}"
     return _estimate_cell(net, signed(net.value), interval, selection)
 
 

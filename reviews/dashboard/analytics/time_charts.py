@@ -14,7 +14,7 @@ from reviews.insights.estimates import FEWEST_FOR_A_CLAIM
 from reviews.insights.intervals import wilson
 from reviews.insights.trends import Trend
 
-_MOST_TICKS = 6
+_MOST_TICKS = 5
 
 
 def opinions_chart(trend: Trend, aspect: str, name: str) -> Chart:
@@ -30,6 +30,7 @@ def opinions_chart(trend: Trend, aspect: str, name: str) -> Chart:
     counted = f"{_('Mentions')}: {name}" if aspect else _("Reviews")
     table = tables.opinions_table(_("Praise and blame over time"), [_("Period"), counted], rows)
     counts = [count for _label, count, _selection in rows]
+    sizes = [count.reviews for count in counts]
     data = []
     for polarity, column, symbol, shift in (
         ("positive", 2, "circle", -0.06),
@@ -40,13 +41,10 @@ def opinions_chart(trend: Trend, aspect: str, name: str) -> Chart:
             for label, count, _selection in rows
         ]
         points = [_share(getattr(count, polarity), count.reviews) for count in counts]
-        line = _line(points, [count.reviews for count in counts], polarity, symbol)
-        data.append(
-            charts.marks([row[column] for row in table.rows], texts)
-            | line
-            # Side by side, so that neither interval hides the other.
-            | {"x": [x + shift for x in line["x"]], "name": str(Polarity(polarity).label)}
-        )
+        line = _line(points, sizes, polarity, symbol)
+        line |= charts.marks([row[column] for row in table.rows], texts)
+        line["x"] = [x + shift for x in line["x"]]  # so that neither interval hides the other
+        data += [line, _firm_part(line, sizes, colour=polarity, name=Polarity(polarity).label)]
     drawn = charts.figure(
         data,
         height=300,
@@ -76,19 +74,23 @@ def volume_chart(trend: Trend) -> Chart:
     noun = _("Reviews")
     bars = charts.marks(counts, [charts.hover(a.text, f"{noun}: {b.text}") for a, b, _c in rows])
     bars |= {"type": "bar", "name": noun, "x": list(range(len(rows)))}
-    bars |= {"y": [size or None for size in sizes], "marker": {"color": "var(--neutral-mark)"}}
+    partial = [trend.is_partial(point) for point in trend.points]
+    look = {"color": "var(--neutral-mark)", "opacity": [0.4 if cut else 1 for cut in partial]}
+    bars |= {"y": [size or None for size in sizes], "marker": look}
     data = [bars]
     layout = {"yaxis": charts.axis(nticks=3, tickformat=",d")}
     if any(means):
         points = [mean and (mean.value, mean.low, mean.high) for mean in means]
         texts = [charts.hover(a.text, f"{c.text} ★", c.note) for a, _b, c in rows]
-        line = _line(points, [mean.n if mean else 0 for mean in means], "star", "circle")
-        data.append(charts.marks(stars, texts) | line | {"name": _("Stars"), "yaxis": "y2"})
-        layout["yaxis"]["domain"] = [0, 0.36]
+        rated = [mean.n if mean else 0 for mean in means]
+        line = _line(points, rated, "star", "circle") | charts.marks(stars, texts) | {"yaxis": "y2"}
+        data += [line, _firm_part(line, rated, colour="star", name=_("Stars")) | {"yaxis": "y2"}]
+        layout["yaxis"]["domain"] = [0, 0.33]
         layout["yaxis2"] = charts.axis(domain=[0.44, 1], range=[0.8, 5.2], dtick=1, ticksuffix=" ★")
     drawn = charts.figure(data, height=260, showlegend=False, xaxis=_time_axis(trend), **layout)
     table = Table(_("Reviews and stars over time"), [_("Period"), noun, _("Average stars")], rows)
-    return Chart("volume", "", drawn, table)
+    caption = _("A pale column covers only part of its week or month.") if any(partial) else ""
+    return Chart("volume", caption, drawn, table)
 
 
 def _share(part: int, whole: int) -> tuple[float, float, float] | None:
@@ -102,21 +104,22 @@ def _line(
     points: list[tuple[float, float, float] | None], sizes: list[int], colour: str, symbol: str
 ) -> Figure:
     """Each point is a value, and the low and high ends of its interval."""
-    is_crowded = len(points) > 60
+    is_crowded = len(points) > 35
     return {
         "type": "scatter",
         "mode": "lines+markers",
         "x": list(range(len(points))),
         "y": [point and round(point[0], 2) for point in points],
         "connectgaps": False,
-        "line": {"color": f"var(--{colour})", "width": 1 if is_crowded else 2},
+        "showlegend": False,
+        "line": {"color": f"var(--{colour}-haze)", "width": 1.5},
         "marker": {
             "symbol": symbol,
             "size": 5 if is_crowded else 8,
             "color": [
                 "var(--card)" if size < FEWEST_FOR_A_CLAIM else f"var(--{colour})" for size in sizes
             ],
-            "line": {"color": f"var(--{colour})", "width": 1.5},
+            "line": {"color": f"var(--{colour})", "width": 1},
         },
         "error_y": {
             "array": [point and round(point[2] - point[0], 2) for point in points],
@@ -128,6 +131,21 @@ def _line(
     }
 
 
+def _firm_part(line: Figure, sizes: list[int], *, colour: str, name: object) -> Figure:
+    """The line in full colour where it has enough reviews, so that noise does not catch the eye."""
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "name": str(name),
+        "x": line["x"],
+        "y": [
+            y if n >= FEWEST_FOR_A_CLAIM else None for y, n in zip(line["y"], sizes, strict=True)
+        ],
+        "line": {"color": f"var(--{colour})", "width": 2},
+        "hoverinfo": "skip",
+    }
+
+
 def _time_axis(trend: Trend) -> Figure:
     """Steps by number, with our own labels, which need no Plotly locale file."""
     days = [point.selection.start for point in trend.points]
@@ -135,6 +153,8 @@ def _time_axis(trend: Trend) -> Figure:
     ticks = list(range(0, len(days), ceil(len(days) / _MOST_TICKS)))
     return charts.axis(
         tickvals=ticks,
+        tickangle=0,
+        tickfont={"size": 11},
         ticktext=[f"{days[tick]:{form}}" for tick in ticks],
         range=[-0.6, len(days) - 0.4],
         showgrid=False,

@@ -17,6 +17,7 @@ from reviews.dashboard.analytics.compare_form import Choice
 from reviews.dashboard.analytics.comparison import Comparison
 from reviews.dashboard.filters import parameters, read_filters
 from reviews.dashboard.templatetags.dashboard_filters import Menu
+from reviews.insights import periods
 
 PRODUCTS_A_PAGE = 30
 
@@ -76,7 +77,7 @@ def _overview(request: ShopRequest, asked: Selection, product: Product | None) -
     selection, aspect = _bar_only(asked), next(iter(asked.aspects), "")
     view = overviews.build(selection, aspect=aspect, step=request.GET.get("step", ""))
     if _wants_workbook(request):
-        findings = report.findings(selection) if view.aspects else []
+        findings = report.findings(selection, view.aspects) if view.aspects else []
         return report.workbook("report", selection, view.tables() + findings)
     everything = Selection(selection.shop, products=(product.pk,) if product else ())
     undated = selection.but(start=None, end=None, dated=False)
@@ -87,6 +88,7 @@ def _overview(request: ShopRequest, asked: Selection, product: Product | None) -
         "aspect": aspect,
         "steps": {"day": _("Day"), "week": _("Week"), "month": _("Month")},
         "has_reviews": bool(view.now.by_rating) or everything.reviews().exists(),
+        "ends_long_ago": periods.ends_long_ago(selection),
         "has_undated": undated.reviews().exists(),
         "has_model": bool(view.aspects) or _has_model(selection),
         "is_tagging": queue.waiting(selection.shop).exists(),

@@ -57,19 +57,19 @@ def describe(selection: Selection) -> dict[str, str]:
 def filter_bar(
     context: template.RequestContext,
     selection: Selection,
-    products: bool = True,
+    without: str = "",
     own: str = "",
 ) -> dict[str, Any]:
-    """The page's other parameters are kept, but for `own`: those of its own controls.
+    """`without` names menus to leave out, and `own` the parameters of the page's own controls.
 
-    Such controls join the bar with form="filters".
+    Such controls join the bar with form="filters". The page's other parameters are kept.
     """
     query = context["request"].GET
     dropped = _BAR_PARAMETERS | {"after", "page", *own.split()}
     return {
         "selection": selection,
         "period": _period_menu(selection, query),
-        "menus": [menu for menu in _menus(selection, products) if _offers_a_choice(menu)],
+        "menus": [menu for menu in _menus(selection, without.split()) if _offers_a_choice(menu)],
         "kept": [
             (name, value)
             for name, values in query.lists()
@@ -94,11 +94,13 @@ def _period_menu(selection: Selection, query: QueryDict) -> Menu:
     return Menu("period", _("Period"), options, chosen)
 
 
-def _menus(selection: Selection, with_products: bool) -> Iterable[Menu]:
+def _menus(selection: Selection, without: list[str]) -> Iterable[Menu]:
     shop = selection.shop
-    if with_products:
+    if "product" not in without:
         products = shop.products.order_by("name").values_list("pk", "name")
-        yield _menu("product", _("Product"), _("All products"), products, selection.only_product)
+        for chosen in selection.products or [None]:
+            yield _menu("product", _("Product"), _("All products"), products, chosen)
+    if "category" not in without:
         categories = shop.categories.order_by("name").values_list("pk", "name")
         yield _menu("category", _("Category"), _("All categories"), categories, selection.category)
     variants = [(value, value) for value in counting.facet_values(selection, "variant")]
