@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --constraint requirements.txt --editable
 
-.PHONY: demo test lint messages
+.PHONY: demo test test-wheel lint messages
 
 demo: .venv/.runs
 	@KHENCHE_HOME=$${KHENCHE_HOME:-.demo} $(BIN)/khenche demo --port $(PORT)
@@ -11,6 +11,9 @@ demo: .venv/.runs
 test: lint
 	$(BIN)/pytest
 	KHENCHE_TEST_DATABASE=postgresql $(BIN)/pytest tests/reviews
+
+test-wheel: .venv/.develops
+	$(BIN)/pytest tests/wheel/check_install.py
 
 lint: .venv/.develops
 	$(BIN)/ruff check

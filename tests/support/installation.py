@@ -12,7 +12,8 @@ MANAGE = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
 
 
 class Installation:
-    def __init__(self, home, **environment):
+    def __init__(self, home, program=MANAGE, **environment):
+        self.program = program
         self.home = Path(home)
         self.home.mkdir(exist_ok=True)
         self.env = {**os.environ, "KHENCHE_HOME": str(home), **environment}
@@ -21,7 +22,7 @@ class Installation:
         self.processes = []
 
     def run(self, *arguments, check=True, **options):
-        command = [*MANAGE, *map(str, arguments)]
+        command = [*self.program, *map(str, arguments)]
         done = subprocess.run(command, env=self.env, capture_output=True, text=True, **options)
         assert not check or done.returncode == 0, done.stdout + done.stderr
         return done
@@ -30,16 +31,16 @@ class Installation:
         """Start a command in the background. What it prints is in `process.log`."""
         log = self.home / f"process-{len(self.processes)}.log"
         with log.open("w") as output:
-            command = [*MANAGE, *map(str, arguments)]
+            command = [*self.program, *map(str, arguments)]
             process = subprocess.Popen(command, env=self.env, stdout=output, stderr=output)
         process.log = log
         self.processes.append(process)
         return process
 
-    def serve(self, command="serve"):
+    def serve(self, command="serve", workers=1):
         """Start the server. Its address is `process.url`."""
         port = free_port()
-        process = self.start(command, "--port", port, "--workers", 1)
+        process = self.start(command, "--port", port, "--workers", workers)
         wait_until(lambda: is_listening(port) or process.poll() is not None, what="the server")
         assert process.poll() is None, process.log.read_text()
         process.url = f"http://127.0.0.1:{port}"

@@ -32,17 +32,20 @@ def is_listening(port):
 
 
 class Postgres:
-    def __init__(self):
+    """A new server, or the one in `folder` if that has been used before."""
+
+    def __init__(self, folder=None, settings=("fsync=off",)):
         found = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")) or [shutil.which("initdb")]
         if not found[-1]:
             pytest.skip("PostgreSQL is not installed")
         self.programs = Path(found[-1]).resolve().parent
-        self.port = free_port()
-        self.folder = Path(tempfile.mkdtemp(prefix="khenche-postgres-"))
+        self.port, self.settings = free_port(), settings
+        self.folder = Path(folder or tempfile.mkdtemp(prefix="khenche-postgres-"))
         self.user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
         if self.user:
             shutil.chown(self.folder, self.user)
-        self._run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "-N")
+        if not (self.folder / "data").exists():
+            self._run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "-N")
         self.start()
 
     def _run(self, program, *arguments):
@@ -50,22 +53,26 @@ class Postgres:
         subprocess.run(command, user=self.user, cwd=self.folder, check=True, capture_output=True)
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync=off"
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder}"
+        options += "".join(f" -c {setting}" for setting in self.settings)
         self._run("pg_ctl", "-w", "-l", self.folder / "log", "-o", options, "start")
 
-    def stop(self):
-        self._run("pg_ctl", "-w", "-m", "immediate", "stop")
+    def stop(self, mode="immediate"):
+        self._run("pg_ctl", "-w", "-m", mode, "stop")
 
     def remove(self):
         self.stop()
         shutil.rmtree(self.folder)
 
-    def new_database(self):
+    def url(self, database):
+        return f"postgres://postgres@127.0.0.1:{self.port}/{database}"
+
+    def new_database(self, name=None):
         """The URL of an empty database."""
-        server, name = f"postgres://postgres@127.0.0.1:{self.port}", f"db_{uuid.uuid4().hex}"
-        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+        name = name or f"db_{uuid.uuid4().hex}"
+        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
-        return f"{server}/{name}"
+        return self.url(name)
 
 
 class Redis:

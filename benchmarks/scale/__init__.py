@@ -1,0 +1,1 @@
+"""Times a large shop through its real interfaces. See docs/benchmarks.md."""
