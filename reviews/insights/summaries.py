@@ -41,12 +41,12 @@ class Claim(NamedTuple):
 
     @property
     def strength(self) -> float:
-        """The least share of the aspect's reviews that can be trusted to take this side."""
-        return wilson(self.backers, self.count.reviews)[0]
+        """How many reviews take this side, weighed by their share of those that could have."""
+        return self.backers * wilson(self.backers, self.count.reviews)[0]
 
     @property
     def lead(self) -> float:
-        """The same, among the opinions that take a side at all."""
+        """This side's share of all praise and blame, at the low end of its 95% interval."""
         return wilson(self.backers, self.count.positive + self.count.negative)[0]
 
     @property

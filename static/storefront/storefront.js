@@ -25,7 +25,12 @@ for (const name of ["htmx:sendError", "htmx:responseError"]) {
 on("htmx:afterSettle", ({ detail }) => {
   if (!detail.boosted) return;
   byId("announcer").textContent = byId("found").textContent;
-  if (!document.activeElement.closest("#reviews, #shelf")) byId("found").focus({ preventScroll: true });
+  const focused = document.activeElement;
+  if (!focused.closest("#reviews, #shelf")) byId("found").focus({ preventScroll: true });
+  // On a phone the chips fill the screen, and their reviews would change out of sight.
+  const [topics, results] = [".topics", ".results"].map((name) => document.querySelector(name));
+  const isStacked = topics && results.offsetTop > topics.offsetTop + topics.offsetHeight;
+  if (isStacked && detail.requestConfig.elt.closest(".topics, .overview")) results.scrollIntoView();
 });
 
 // Inside the widget, keep the frame as tall as its content.
