@@ -59,12 +59,25 @@ class Stance:
 
 
 def form_stance(rng: Random, phone: Phone) -> Stance:
-    [mood] = rng.choices(list(MOODS), [share for share, _ in MOODS.values()])
+    mood = draw_mood(rng)
     [length] = rng.choices(range(len(LENGTH_WEIGHTS)), LENGTH_WEIGHTS)
     if not length:
         return _bare_stance(rng, mood)
     aspects = dict.fromkeys(rng.choices(list(INTEREST), _interest(phone), k=length))
-    opinions = tuple(Opinion(aspect, _tone(rng, phone, aspect, mood)) for aspect in aspects)
+    tones = {
+        aspect: draw_tone(rng, mood, aspect in phone.strengths, aspect in phone.weaknesses)
+        for aspect in aspects
+    }
+    return stance_on(rng, tones)
+
+
+def draw_mood(rng: Random) -> str:
+    return rng.choices(list(MOODS), [share for share, _ in MOODS.values()])[0]
+
+
+def stance_on(rng: Random, tones: dict[str, str]) -> Stance:
+    """The stars and verdict that go with a tone for each aspect."""
+    opinions = tuple(Opinion(aspect, tone) for aspect, tone in tones.items())
     rating = _stars(rng, opinions)
     return Stance(opinions, rating, _verdict(opinions, rating) if rng.random() < 0.5 else None)
 
@@ -97,12 +110,12 @@ def _interest(phone: Phone) -> list[int]:
     return [weight + 8 * (aspect in notable) for aspect, weight in INTEREST.items()]
 
 
-def _tone(rng: Random, phone: Phone, aspect: str, mood: str) -> str:
+def draw_tone(rng: Random, mood: str, is_strength: bool, is_weakness: bool) -> str:
     praise, neutral, gripe, complaint = MOODS[mood][1]
     weights: tuple[float, ...]
-    if aspect in phone.strengths:
+    if is_strength:
         weights = (praise * 3, neutral, gripe / 2, complaint / 3)
-    elif aspect in phone.weaknesses:
+    elif is_weakness:
         weights = (praise / 4, neutral + 6, gripe + 20, complaint * 1.5)
     else:
         weights = (praise, neutral, gripe * 0.7, complaint * 0.7)

@@ -23,6 +23,9 @@ class Command(serve.Command):
             raise CommandError(f"The shop {SLUG!r} is not the sample. Use another KHENCHE_HOME.")
         with progress("Tagging", queue.waiting(shop).count()) as advance:
             batches.finish(shop, advance)
+        from reviews.insights.alerts.watching import evaluate  # it loads SciPy, which is slow
+
+        evaluate(shop)  # so that the sample alert is on the first page seen
         self.stdout.write(
             f"Shoppers:  {address}/shops/{SLUG}/\n"
             f"Dashboard: {address}/dashboard/{SLUG}/\n"
