@@ -38,16 +38,18 @@ def start(scope: RetagJob, *, by: str = "") -> RetagJob:
     return scope
 
 
-def start_or_resume(scope: RetagJob) -> RetagJob:
-    """For the command line: go on with the job that an earlier run of this scope left."""
+def start_or_resume(scope: RetagJob, *, by: str = "") -> RetagJob:
+    """Go on with the same person's unfinished job on the same scope, if there is one."""
     same = {name: scope.serializable_value(name) for name in scopes.FIELDS}
     with transaction.atomic():
-        for job in unfinished().filter(started_by="", review_ids__isnull=True, **same):
+        for job in unfinished().filter(started_by=by, **same):
+            if job.review_ids != scope.review_ids:
+                continue
             if job.model_names == _model_names(scope):
                 resume(job)
                 return job
             cancel(job)  # what it has done was done with other models
-        return start(scope)
+        return start(scope, by=by)
 
 
 def _model_names(scope: RetagJob) -> str:

@@ -7,6 +7,7 @@ import time
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
 from django.conf import settings
 from filelock import FileLock
@@ -46,6 +47,13 @@ def _load(bundle: Bundle, fingerprint: str, device: str) -> Tagger:
 def is_in_this_release(bundle: Bundle) -> bool:
     name = bundle.name
     return name in shipped_names() and read_manifest(name).fingerprint == bundle.fingerprint
+
+
+def manifest_of(bundle: Bundle) -> dict[str, Any]:
+    """The manifest's fields, without fetching the bundle. Empty if its files are gone."""
+    if is_in_this_release(bundle):
+        return json.loads(read_manifest(bundle.name).to_json())
+    return json.loads(bundle.source.manifest) if hasattr(bundle, "source") else {}
 
 
 def folder_of(bundle: Bundle) -> Path:

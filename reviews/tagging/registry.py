@@ -3,12 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, Max, QuerySet
 from django.utils.translation import gettext as _
 
 from nlp import BundleError, Tagger
@@ -18,13 +20,15 @@ from nlp.bundle import (
     VOCABULARY,
     WEIGHTS,
     Manifest,
+    checksum,
     read_file,
     read_manifest,
     shipped_names,
 )
+from nlp.metrics import LEVELS
 from reviews.catalog import bundles, ledger
-from reviews.catalog.models import Bundle, Category
-from reviews.tagging import jobs, loading
+from reviews.catalog.models import Bundle, Category, Review
+from reviews.tagging import jobs, loading, scopes
 from reviews.tagging.batches import PLAIN_TEXT
 from reviews.tagging.models import Activation, BundleSource, RetagJob
 
@@ -49,6 +53,7 @@ def add_folder(folder: Path, *, origin: str = "", by: str = "") -> Bundle:
     if GRAPH in manifest.checksums:  # the others need torch, and are first tried by a worker
         _try_out(folder)
     with transaction.atomic():
+        bundles.register_shipped()
         bundle = bundles.register(manifest)
         if loading.is_in_this_release(bundle):
             return bundle
@@ -174,3 +179,26 @@ def roll_back(category: Category, *, by: str = "") -> RetagJob:
         if previous and previous.is_shipped:
             previous = bundles.register_shipped().get(previous.name, previous)
         return activate(category, previous, by=by, is_rollback=True)
+
+
+def stale_counts() -> dict[int, int]:
+    """How many reviews of each category are stale, by its id. It reads every review."""
+    stale = scopes.stale(Review.objects.all()).values_list("product__category")
+    return dict(stale.annotate(reviews=Count("*")).order_by())
+
+
+def recent_stale_counts() -> dict[int, int]:
+    """As of five minutes ago at most, and counted afresh once a model changes or a job ends."""
+    serving = list(Category.objects.order_by("pk").values_list("pk", "bundle"))
+    ended = RetagJob.objects.aggregate(last=Max("ended_at"))["last"]
+    key = f"stale-{checksum(repr((serving, ended)).encode())}"
+    return cache.get_or_set(key, stale_counts, 300) or {}
+
+
+def scores(bundle: Bundle) -> dict[str, float]:
+    """The micro F1 that the manifest states at each level, where it states one."""
+    found = {}
+    for level in LEVELS:
+        with suppress(KeyError, TypeError, ValueError):
+            found[level] = float(bundle.scores[level]["aspect#polarity"]["micro"]["f1"])
+    return found

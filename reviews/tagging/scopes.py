@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
+from django.core.exceptions import ValidationError
 from django.db.models import F, Max, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from reviews.catalog.models import Category, Review
-from reviews.tagging.models import RetagJob
+from reviews.catalog import products
+from reviews.catalog.models import Bundle, Category, Product, Review, Shop
+from reviews.tagging.models import Activation, RetagJob
 
 RELATED = ("shop", "category", "product", "tagged_by")
 FIELDS = (*RELATED, "since", "until", "confidence_below", "only_stale", "only_failed")
@@ -50,6 +52,22 @@ def categories(scope: RetagJob) -> QuerySet[Category]:
     filters = {"shop": scope.shop_id, "pk": scope.category_id, "products": scope.product_id}
     found = Category.objects.filter(**{name: pk for name, pk in filters.items() if pk is not None})
     return found.select_related("shop", "bundle").order_by("pk")
+
+
+def models_of(shop: Shop) -> QuerySet[Bundle]:
+    """Those that may have tagged its reviews. Other shops' own models are not its business."""
+    earlier = Activation.objects.filter(category__shop=shop).values("previous")
+    used = Q(is_shipped=True) | Q(pk__in=shop.categories.values("bundle")) | Q(pk__in=earlier)
+    return Bundle.objects.filter(used).defer("scores").order_by("name", "-pk")
+
+
+def find_product(shop: Shop, name: str) -> Product:
+    product = shop.products.filter(slug=name).first() or products.find(
+        shop, name=name, external_id=name[:200], sku=name[:200]
+    )
+    if product is None:
+        raise ValidationError(_("The shop has no product “%(name)s”.") % {"name": name})
+    return product
 
 
 def last_review_id() -> int:

@@ -2,7 +2,7 @@ from celery import shared_task
 
 from reviews.catalog import queue
 from reviews.catalog.background import wake
-from reviews.tagging import batches, jobs
+from reviews.tagging import batches, fine_tuning, jobs
 
 
 @shared_task
@@ -16,3 +16,8 @@ def tag_waiting() -> None:
 @shared_task
 def retag() -> None:
     jobs.Runner().run_all()
+
+
+@shared_task
+def fine_tune() -> None:
+    fine_tuning.run_next()

@@ -5,9 +5,8 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.db import transaction
 
-from reviews.catalog import products
 from reviews.catalog.management.base import StoreCommand, get_shop
-from reviews.catalog.models import Bundle, Category, Product, Shop
+from reviews.catalog.models import Bundle, Category
 from reviews.tagging import jobs, loading, previews, registry, scopes
 from reviews.tagging.management.arguments import get_bundle, get_category, wait_for
 from reviews.tagging.models import RetagJob
@@ -100,19 +99,10 @@ def _read_scope(options: dict[str, Any]) -> RetagJob:
         if options["category"]:
             scope.category = get_category(scope.shop, options["category"])
         if options["product"]:
-            scope.product = _get_product(scope.shop, options["product"])
+            scope.product = scopes.find_product(scope.shop, options["product"])
     elif options["category"] or options["product"]:
         raise CommandError("--category and --product need --shop.")
     if options["tagged_by"]:
         scope.tagged_by = registry.find(options["tagged_by"])
     scope.full_clean(exclude=["ended_at", "total"])
     return scope
-
-
-def _get_product(shop: Shop, name: str) -> Product:
-    product = shop.products.filter(slug=name).first() or products.find(
-        shop, name=name, external_id=name[:200], sku=name[:200]
-    )
-    if product is None:
-        raise CommandError(f"The shop {shop.slug} has no product {name!r}.")
-    return product
