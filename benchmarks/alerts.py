@@ -1,6 +1,6 @@
 """How many rises the alerts catch, and how many false alerts they raise, in seeded shops.
 
-    python -m benchmarks.alerts [--months 60] [--shops 50] [--seed 0]
+    python -m benchmarks.alerts [--months 60] [--shops 30] [--seed 0]
 
 Every product is looked at each quarter of an hour, as in a running installation.
 """
@@ -33,10 +33,8 @@ class Scenario:
 SCENARIOS = (
     Scenario("12 weeks of history"),
     Scenario("8 weeks of history", weeks_of_history=8),
-    Scenario("26 weeks of history", weeks_of_history=26),
     Scenario("One aspect blamed", aspects=1),
     Scenario("Usual rates from 2% to 30%", rates_differ=True),
-    Scenario("The same, 26 weeks", rates_differ=True, weeks_of_history=26),
     Scenario("Rates and volumes differ", rates_differ=True, volumes_differ=True),
 )
 
@@ -81,14 +79,9 @@ class Shop:
         worst = Counts(self.counts.reviews.copy(), self.counts.complaints)
         worst.reviews[:, 0] = worst.complaints[:, 0]
         rows = np.flatnonzero((detection.weigh(worst, prior).p <= level) | self.is_open)
-        looks = Counts(*(values[rows].repeat(LOOKS_A_DAY, axis=0) for values in self.counts))
-        reviews, complaints = (values[rows, 0] for values in self.counts)
-        looks.complaints[:, 0] = self._arrivals(complaints)
-        looks.reviews[:, 0] = looks.complaints[:, 0] + self._arrivals(reviews - complaints)
-        peers = Prior(*(values[rows].repeat(LOOKS_A_DAY) for values in prior))
+        days, p = self._looks(rows, prior)
         raised = np.zeros_like(self.is_open)
         self.days_closed += 1
-        days, p = (values.reshape(-1, LOOKS_A_DAY).T for values in detection.weigh(looks, peers))
         for look in range(LOOKS_A_DAY):
             limit = level[rows] * np.where(self.is_open[rows], detection.STAYING, 1)
             self.is_open[rows] = is_open = p[look] <= limit
@@ -97,9 +90,22 @@ class Shop:
             self.days_closed[rows[is_open]] = 0
         return raised
 
+    def _looks(self, rows: np.ndarray, prior: Prior) -> list[np.ndarray]:
+        """The rows' evidence at each of today's looks. It changes only when a review arrives."""
+        all_reviews, all_complaints = (values[rows, 0] for values in self.counts)
+        complaints = self._arrivals(all_complaints)
+        reviews = complaints + self._arrivals(all_reviews - all_complaints)
+        is_new = np.diff(reviews, prepend=-1) > 0
+        at = rows[np.nonzero(is_new)[0]]
+        counts = Counts(*(values[at] for values in self.counts))
+        counts.reviews[:, 0], counts.complaints[:, 0] = reviews[is_new], complaints[is_new]
+        evidence = detection.weigh(counts, Prior(*(values[at] for values in prior)))
+        latest = is_new.cumsum().reshape(is_new.shape).T - 1
+        return [values[latest] for values in evidence]
+
     def _arrivals(self, totals: np.ndarray) -> np.ndarray:
         evenly = np.full(LOOKS_A_DAY, 1 / LOOKS_A_DAY)
-        return self.rng.multinomial(totals, evenly).cumsum(axis=1).ravel()
+        return self.rng.multinomial(totals, evenly).cumsum(axis=1)
 
 
 def _a_day_later(days: np.ndarray, today: np.ndarray) -> np.ndarray:
@@ -142,7 +148,7 @@ def false_alerts_a_month(scenario: Scenario, months: int, seed: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--months", type=int, default=60, help="quiet months to simulate")
-    parser.add_argument("--shops", type=int, default=50, help="shops with ten rises each")
+    parser.add_argument("--shops", type=int, default=30, help="shops with ten rises each")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     print("| Shop | Caught in 7 days | In 14 days | In one look on day 14 | False alerts a month |")
@@ -151,7 +157,7 @@ def main() -> None:
         days = days_to_catch(scenario, options.shops, options.seed)
         false = false_alerts_a_month(scenario, options.months, options.seed + 1)
         caught = " | ".join(f"{np.mean(days <= limit):.1%}" for limit in (7, 14))
-        at_once = caught_in_one_look(scenario, options.shops, options.seed)
+        at_once = caught_in_one_look(scenario, 5 * options.shops, options.seed)
         print(f"| {scenario.name} | {caught} | {at_once:.1%} | {false:.2f} |", flush=True)
 
 

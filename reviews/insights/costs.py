@@ -22,6 +22,7 @@ MIN_COMPLAINTS = 10
 OVERALL = "GENERAL"
 
 _ROUNDING_VARIANCE = 1 / 12  # stars are whole numbers, so no fit is closer than this
+_MIN_SPREAD = 3  # about how many reviews must set a column apart from the others
 _WIDEST = 4.0  # from five stars to one
 
 
@@ -80,6 +81,7 @@ def rank(selection: Selection, aspect_names: Mapping[str, str]) -> Ranking:
     counts.pop(OVERALL, None)
     aspects = sorted(counts)
     stars, opinions, is_partial = _read(rated, aspects)
+    opinions = _without_redundant_praise(opinions)
     losses = fit(stars, opinions) if len(stars) >= MIN_REVIEWS + opinions.shape[1] else {}
     costs = []
     for column, aspect in enumerate(aspects):
@@ -116,6 +118,19 @@ def fit(stars: np.ndarray, opinions: np.ndarray) -> dict[int, Estimate]:
             bounds = -slopes[column] + np.array([0, -margin, margin])
             estimates[column] = Estimate(*bounds.clip(-_WIDEST, _WIDEST).tolist())
     return estimates
+
+
+def _without_redundant_praise(opinions: np.ndarray) -> np.ndarray:
+    """Where all who do not blame an aspect praise it, blame can only be compared with praise."""
+    design = np.column_stack([opinions, np.ones(len(opinions))])
+    products, aspects = design.T @ design, opinions.shape[1] // 2
+    kept = [-1, *range(aspects)]
+    for column in range(aspects, 2 * aspects):
+        overlap = products[kept, column]
+        explained = overlap @ np.linalg.pinv(products[np.ix_(kept, kept)]) @ overlap
+        if products[column, column] - explained >= _MIN_SPREAD:
+            kept.append(column)
+    return opinions[:, kept[1:]]
 
 
 def _t_95(freedom: float) -> float:

@@ -7,18 +7,18 @@ last column holds all the history before those.
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import betaln, expit, logsumexp, xlog1py, xlogy
+from scipy.special import betaln, expit, logsumexp
 
 DAYS = 28
 # The windows, in days up to today, and the part of the level that each may use. Most goes to a
 # fortnight; short ones catch a disaster early, and long ones serve products with few reviews.
 WINDOWS = np.arange(1, DAYS + 1)
-WEIGHTS = np.where((WINDOWS >= 13) & (WINDOWS <= 15), 1.0, 0.03)
+WEIGHTS = np.where((WINDOWS >= 14) & (WINDOWS <= 15), 1.0, 0.03)
 # The sum of all rows' levels. benchmarks/alerts.py measures the false alerts that come of it,
 # with a look every quarter of an hour.
 BUDGET = 0.05
 FULL_SHARE = 8  # complaints expected in DAYS
-MIN_WATCHED = 250  # a small shop has no need to use up its false alert a month
+MIN_WATCHED = 150  # a small shop has no need to use up its false alert a month
 # An open alert stays until its evidence is this many times weaker than raising it took.
 STAYING = 100
 LOOK_BACK = 7
@@ -27,7 +27,7 @@ MIN_HISTORY = 30
 MIN_COMPLAINTS = 5
 MIN_ODDS_RATIO = 1.5
 MIN_PEERS = 10
-UNLIKE_PEERS = 0.05  # the chance, before its own reviews, that a product is a case apart
+UNLIKE_PEERS = 0.01  # the chance, before its own reviews, that a product is a case apart
 
 _PEER_STRENGTHS = 2.0 ** np.arange(1, 13)[:, None]
 _JEFFREYS = 0.5
@@ -154,12 +154,10 @@ def _is_over(
     recent: np.ndarray, blamed: np.ndarray, window: np.ndarray, share: np.ndarray, usual: np.ndarray
 ) -> np.ndarray:
     """Whether the window's last days, a week or more, fit the usual rate far better."""
-    others, raised = recent - blamed, np.minimum(share, 0.99)[:, None]
-    as_usual, as_raised = (
-        xlogy(blamed, rate) + xlog1py(others, -rate) for rate in (usual[:, None], raised)
-    )
+    raised, usual = np.minimum(share, 0.99)[:, None], usual[:, None]
+    odds = blamed * np.log(usual / raised) + (recent - blamed) * np.log((1 - usual) / (1 - raised))
     last_days = (WINDOWS >= 7) & (np.arange(DAYS) < window[:, None])
-    return ((as_usual - as_raised > np.log(100)) & last_days).any(axis=1)
+    return ((odds > np.log(100)) & last_days).any(axis=1)
 
 
 def p_value(

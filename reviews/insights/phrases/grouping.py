@@ -10,13 +10,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from nlp import Span
-from reviews.insights.phrases.terms import Terms, clauses_of, kind_of
+from reviews.insights.phrases.terms import Terms, clauses_of, kind_of, with_diacritics
 
 MIN_REVIEWS = 4
 MAX_TERMS = 3
 MAX_CANDIDATES = 200
 # `vải mỏng` takes in `vải mỏng dính`, unless the longer one is this many times as common.
 STANDS_ALONE = 4
+# Terms that are common in long phrases but this much rarer alone are a fragment, not an opinion.
+MAX_PULL = 20
 
 
 class Phrase(NamedTuple):
@@ -36,18 +38,21 @@ def group_phrases(phrases: Sequence[Phrase], aspect_name: str = "") -> list[Grou
     """The groups of at least MIN_REVIEWS reviews, largest first. A review may be in several."""
     name = clauses_of(aspect_name)
     unsaid = name[0] if len(name) == 1 else frozenset()  # under Battery, `pin` adds nothing
-    said = {p.text: [terms - unsaid for terms in clauses_of(p.text)] for p in phrases}
+    texts = dict.fromkeys(phrase.text for phrase in phrases)
+    respelt = with_diacritics(texts)
+    said = {t: [terms - unsaid for terms in clauses_of(respelt.get(t, t))] for t in texts}
     wordings: dict[Terms, Counter[str]] = defaultdict(Counter)
     for phrase in phrases:
         if len(clauses := said[phrase.text]) == 1 and _is_opinion(clauses[0]):
-            wordings[clauses[0]][" ".join(phrase.text.lower().split())] += 1
+            wordings[clauses[0]][_tidy(phrase.text)] += 1
 
     leaders = _leaders({terms: found.total() for terms, found in wordings.items()})
     members = _assign(phrases, said, leaders)
-    # What joined a group that stayed too small may still fit a broader one.
-    members = _assign(phrases, said, [t for t in leaders if len(members[t]) >= MIN_REVIEWS])
+    kept = [t for t in leaders if MIN_REVIEWS <= len(members[t]) <= MAX_PULL * wordings[t].total()]
+    members = _assign(phrases, said, kept)  # what joined the others may fit a broader group
+    misspelt = {_tidy(text) for text, better in respelt.items() if not better.isascii()}
     groups = [
-        Group(".".join(sorted(terms)), _label(wordings[terms]), list(found.values()))
+        Group(".".join(sorted(terms)), _label(wordings[terms], misspelt), list(found.values()))
         for terms, found in members.items()
     ]
     return sorted(groups, key=lambda group: (-len(group.phrases), group.key))
@@ -102,6 +107,10 @@ def _assign(
     return members
 
 
-def _label(wordings: Counter[str]) -> str:
-    """Among equals: two words or more, then with diacritics, then the shortest."""
-    return min(wordings, key=lambda w: (" " not in w, -wordings[w], w.isascii(), len(w), w))
+def _tidy(text: str) -> str:
+    return " ".join(text.lower().split())
+
+
+def _label(wordings: Counter[str], misspelt: set[str]) -> str:
+    """The commonest that reads well: two words or more, with their diacritics."""
+    return min(wordings, key=lambda w: (" " not in w, w in misspelt, -wordings[w], len(w), w))

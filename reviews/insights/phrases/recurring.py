@@ -15,7 +15,7 @@ from reviews.insights.intervals import wilson
 from reviews.insights.phrases.grouping import Group, Phrase, group_phrases
 
 MAX_REVIEWS = 1000
-MAX_QUOTE_LENGTH = 160
+MAX_QUOTE_LENGTH = 80
 MIN_FOR_TREND = 10
 
 _DAY = timedelta(days=1)
@@ -77,10 +77,11 @@ class Theme:
 
     @property
     def quotes(self) -> list[str]:
-        """The newest two wordings that say more than the label."""
-        texts = (" ".join(phrase.text.split()) for phrase in self.phrases)
-        fuller = {t.lower(): t for t in texts if len(self.label) + 8 < len(t) <= MAX_QUOTE_LENGTH}
-        return list(fuller.values())[:2]
+        """The newest two wordings that say more than the label, or failing those, others."""
+        texts = (" ".join(phrase.text.split()) for phrase in self.phrases[:50])
+        brief = {text.lower(): text for text in texts if len(text) <= MAX_QUOTE_LENGTH}
+        brief.pop(self.label, None)
+        return sorted(brief.values(), key=lambda text: len(text) <= len(self.label) + 8)[:2]
 
 
 @dataclass(frozen=True)

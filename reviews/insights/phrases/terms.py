@@ -1,11 +1,12 @@
 """Boils an opinion down to its terms, so that different wordings of it compare equal.
 
-`Pin tuột nhanh quá` and `hao pin` both give {pin, tụt}, while `pin không hao` gives {pin, ~tụt}.
+`Pin tuột nhanh quá` and `pin hao` both give {pin, tụt}, while `pin không hao` gives {pin, ~tụt}.
 """
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -68,6 +69,22 @@ def _read(word: str) -> _Word:
     for pattern, repair in _SLIPS:
         sound = re.sub(pattern, repair, sound)
     return _Word(spelling, sound)
+
+
+def with_diacritics(phrases: Collection[str]) -> dict[str, str]:
+    """The phrases typed without diacritics, respelt as the other phrases mostly spell each word."""
+    bare = [phrase for phrase in phrases if phrase.isascii()]
+    if not bare:
+        return {}
+    others = " ".join(phrase[:MAX_CHARACTERS] for phrase in phrases if not phrase.isascii())
+    words = (_read(word) for word, _count in Counter(_WORD.findall(others)).most_common()[::-1])
+    commonest = {word.sound: word.spelling for word in words}
+
+    def respell(word: re.Match[str]) -> str:
+        spelling = commonest.get(_read(word[0]).sound, "")
+        return word[0] if spelling.isascii() else spelling
+
+    return {phrase: _WORD.sub(respell, phrase[:MAX_CHARACTERS]) for phrase in bare}
 
 
 def kind_of(term: str) -> str:
