@@ -6,6 +6,7 @@ at a cost in proportion to what they match. Either way a number equals the lengt
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any, Literal, NamedTuple
 
@@ -37,10 +38,11 @@ class Count(NamedTuple):
     negative: int = 0
 
 
-def count(selection: Selection, *by: Group) -> dict[Row, Count]:
+def count(selection: Selection, *by: Group, about: str = ANY_ASPECT) -> dict[Row, Count]:
     """Counts keyed by a tuple of the groups' values. Groups without reviews are absent.
 
     Grouped by aspect, the polarities are of that aspect; otherwise, of anything in the review.
+    With `about`, only the reviews that mention that aspect count, with their polarities on it.
     A month is its first day. Days and months leave undated reviews out. No stars is rating 0.
     """
     if "day" in by or "month" in by:
@@ -48,15 +50,15 @@ def count(selection: Selection, *by: Group) -> dict[Row, Count]:
             return {}
         selection = selection.but(dated=True)
     totals: dict[Row, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
-    for row in _rows(selection, by):
+    for row in _Question(by, about).rows(selection):
         sums = totals[tuple(map(_group_value, by, row))]
         for index, value in enumerate(row[len(by) :]):
             sums[index] += value or 0
     return {key: Count(*sums) for key, sums in totals.items() if sums[0]}
 
 
-def count_by(selection: Selection, group: Group) -> dict[Any, Count]:
-    return {key[0]: value for key, value in count(selection, group).items()}
+def count_by(selection: Selection, group: Group, *, about: str = ANY_ASPECT) -> dict[Any, Count]:
+    return {key[0]: value for key, value in count(selection, group, about=about).items()}
 
 
 def total(selection: Selection) -> Count:
@@ -68,7 +70,7 @@ def size(selection: Selection) -> int:
     aspects, rest = selection.required_aspects, selection.but(aspects=(), polarity="")
     if len(aspects) > 1 or not _has_running_counts(rest):
         return selection.reviews().count()
-    found = count_by(rest, "aspect").get(aspects[0], Count()) if selection.aspects else total(rest)
+    found = count(rest, about=aspects[0] if aspects else ANY_ASPECT).get((), Count())
     return int(getattr(found, selection.polarity or "reviews"))
 
 
@@ -101,17 +103,69 @@ def _has_running_counts(selection: Selection) -> bool:
     return selection == plain and selection.dated is not False
 
 
-def _rows(selection: Selection, by: tuple[Group, ...]) -> Iterable[Row]:
-    if not _has_running_counts(selection):
-        return _from_reviews(selection, by)
-    if not (selection.start or selection.end or selection.dated):
-        return _from_table(ProductCount, _of_products(selection), selection, by)
-    if not (selection.products or selection.category or "product" in by):
-        days = Q(shop=selection.shop, day__range=_period(selection))
-        return _from_table(DayCount, days, selection, by)
-    if "day" in by:
-        return _from_reviews(selection, by)
-    return _from_months(selection, by)
+@dataclass(frozen=True)
+class _Question:
+    """How to group, and which aspect to count when the groups do not include it."""
+
+    by: tuple[Group, ...]
+    about: str
+
+    def rows(self, selection: Selection) -> Iterable[Row]:
+        if not _has_running_counts(selection):
+            return self._from_reviews(selection)
+        if not (selection.start or selection.end or selection.dated):
+            return self._from_table(ProductCount, _of_products(selection), selection)
+        if not (selection.products or selection.category or "product" in self.by):
+            days = Q(shop=selection.shop, day__range=_period(selection))
+            return self._from_table(DayCount, days, selection)
+        if "day" in self.by:
+            return self._from_reviews(selection)
+        return self._from_months(selection)
+
+    def _from_months(self, selection: Selection) -> Iterator[Row]:
+        """The nearest whole months, corrected by the reviews of the days at either end."""
+        start, end = _period(selection)
+        past = end + _DAY
+        first, past_last = _nearest_first(start), _nearest_first(past)
+        if first >= past_last:
+            yield from self._from_reviews(selection)
+            return
+        months = _of_products(selection) & Q(month__gte=first, month__lt=past_last)
+        yield from self._from_table(MonthCount, months, selection)
+        for since, until in ((start, first), (past_last, past)):
+            if since == until:
+                continue
+            days = selection.but(start=min(since, until), end=max(since, until) - _DAY)
+            sign, width = 1 if since < until else -1, len(self.by)
+            for row in self._from_reviews(days):
+                yield (*row[:width], *(sign * value for value in row[width:]))
+
+    def _aspects(self, field: str) -> Q:
+        return ~Q((field, ANY_ASPECT)) if "aspect" in self.by else Q((field, self.about))
+
+    def _from_table(
+        self, model: type[ProductCount | MonthCount | DayCount], scope: Q, selection: Selection
+    ) -> Iterable[Row]:
+        rows = model.objects.filter(scope, self._aspects("aspect"))
+        if selection.ratings:
+            rows = rows.filter(rating__in=selection.ratings)
+        names = ["day" if group == "month" and model is DayCount else group for group in self.by]
+        return _grouped(rows, names, [Sum(name) for name in Count._fields])
+
+    def _from_reviews(self, selection: Selection) -> Iterable[Row]:
+        said = FilteredRelation("mentions", condition=self._aspects("mentions__aspect"))
+        reviews = selection.reviews().alias(said=said)
+        if "aspect" in self.by or self.about != ANY_ASPECT:
+            reviews = reviews.filter(said__aspect__isnull=False)
+        columns = {"aspect": "said__aspect", "month": "day"}
+        sums = [models.Count("pk")]
+        sums += [models.Count("pk", filter=Q((f"said__{name}", True))) for name in Polarity.values]
+        return _grouped(reviews, [columns.get(group, group) for group in self.by], sums)
+
+
+def _nearest_first(day: date) -> date:
+    """The first of this month or of the next, whichever is nearer."""
+    return (day + 15 * _DAY).replace(day=1)
 
 
 def _period(selection: Selection) -> tuple[date, date]:
@@ -123,22 +177,6 @@ def _period(selection: Selection) -> tuple[date, date]:
     return start, end
 
 
-def _from_months(selection: Selection, by: tuple[Group, ...]) -> Iterator[Row]:
-    """Whole months from their running counts, and the days at either end from the reviews."""
-    start, end = _period(selection)
-    first = ((start - _DAY).replace(day=28) + 4 * _DAY).replace(day=1)
-    past_last = (end + _DAY).replace(day=1)
-    if first >= past_last:
-        yield from _from_reviews(selection, by)
-        return
-    months = _of_products(selection) & Q(month__gte=first, month__lt=past_last)
-    yield from _from_table(MonthCount, months, selection, by)
-    if start < first:
-        yield from _from_reviews(selection.but(end=first - _DAY), by)
-    if past_last <= end:
-        yield from _from_reviews(selection.but(start=past_last), by)
-
-
 def _of_products(selection: Selection) -> Q:
     scope = Q(product__shop=selection.shop)
     if selection.products:
@@ -146,33 +184,6 @@ def _of_products(selection: Selection) -> Q:
     if selection.category:
         scope &= Q(product__category=selection.category)
     return scope
-
-
-def _from_table(
-    model: type[ProductCount | MonthCount | DayCount],
-    scope: Q,
-    selection: Selection,
-    by: tuple[Group, ...],
-) -> Iterable[Row]:
-    whole = Q(aspect=ANY_ASPECT)
-    rows = model.objects.filter(scope, ~whole if "aspect" in by else whole)
-    if selection.ratings:
-        rows = rows.filter(rating__in=selection.ratings)
-    names = ["day" if group == "month" and model is DayCount else group for group in by]
-    return _grouped(rows, names, [Sum(name) for name in Count._fields])
-
-
-def _from_reviews(selection: Selection, by: tuple[Group, ...]) -> Iterable[Row]:
-    whole = Q(mentions__aspect=ANY_ASPECT)
-    if "aspect" in by:
-        relation = FilteredRelation("mentions", condition=~whole)
-        reviews = selection.reviews().alias(said=relation).filter(said__aspect__isnull=False)
-    else:
-        reviews = selection.reviews().alias(said=FilteredRelation("mentions", condition=whole))
-    columns = {"aspect": "said__aspect", "month": "day"}
-    sums = [models.Count("pk")]
-    sums += [models.Count("pk", filter=Q((f"said__{name}", True))) for name in Polarity.values]
-    return _grouped(reviews, [columns.get(group, group) for group in by], sums)
 
 
 def _grouped(rows: models.QuerySet[Any], names: Sequence[str], sums: list[Any]) -> Iterable[Row]:

@@ -1,13 +1,14 @@
 """Finds, creates, renames, merges and categorises products."""
 
 import secrets
+from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from nlp.text import fold
-from reviews.catalog import ledger, queue, writing
+from reviews.catalog import bulk, ledger, queue, writing
 from reviews.catalog.inputs import clean_text
 from reviews.catalog.models import Category, Product, ProductName, Shop
 
@@ -30,20 +31,45 @@ def find_or_create(
     sku: str = "",
     category: Category | None = None,
 ) -> Product:
-    values = _clean(name=name, external_id=external_id, sku=sku)
-    if not any(values.values()):
+    wanted = {"name": name, "external_id": external_id, "sku": sku}
+    return find_or_create_many(shop, [wanted], category=category)[0][0]
+
+
+def find_or_create_many(
+    shop: Shop, wanted: Sequence[dict[str, str]], *, category: Category | None = None
+) -> tuple[list[Product], list[Product]]:
+    """The product for each name, external_id and sku, in order; and those that are new."""
+    cleaned = [_clean(**values) for values in wanted]
+    if not all(any(values.values()) for values in cleaned):
         raise ValidationError({"product": _("A product needs a name, an id or a SKU.")})
     with ledger.locked(shop):
-        product = find(shop, **values)
-        if product is None:
-            title = values["name"] or values["sku"] or values["external_id"]
-            product = Product(shop=shop, name=title, slug=_free_slug(shop, title))
-            product.category = category or shop.categories.get(is_default=True)
-        product.external_id = product.external_id or values["external_id"]
-        product.sku = product.sku or values["sku"]
-        product.save()
-        _remember(product, values)
-    return product
+        keys = [key for values in cleaned for key in _keys(values)]
+        names = dict(
+            ProductName.objects.filter(shop=shop, key__in=keys).values_list("key", "product")
+        )
+        stored = Product.objects.in_bulk(set(names.values()))
+        known = {key: stored[pk] for key, pk in names.items()}
+        found, new = [], []
+        for values in cleaned:
+            product = next((known[key] for key in _keys(values) if key in known), None)
+            if product is None:
+                title = values["name"] or values["sku"] or values["external_id"]
+                category = category or shop.categories.get(is_default=True)
+                product = Product(shop=shop, category=category, name=title)
+                new.append(product)
+            learnt = [f for f in ("external_id", "sku") if values[f] and not getattr(product, f)]
+            for field in learnt:
+                setattr(product, field, values[field])
+            if learnt and product.pk:
+                product.save(update_fields=learnt)
+            for key in _keys(values):
+                known.setdefault(key, product)
+            found.append(product)
+        _give_slugs(shop, new)
+        Product.objects.bulk_create(new)
+        rows = [(shop.pk, product.pk, key) for key, product in known.items() if key not in names]
+        bulk.insert(ProductName, ["shop", "product", "key"], rows)
+    return found, new
 
 
 def update(product: Product, *, name: str, external_id: str, sku: str) -> None:
@@ -111,6 +137,13 @@ def _remember(product: Product, values: dict[str, str]) -> None:
     ProductName.objects.bulk_create(names, ignore_conflicts=True)
 
 
-def _free_slug(shop: Shop, name: str) -> str:
-    slug = slugify(fold(name).replace("/", " ").replace("+", " plus "))[:80].strip("-") or "product"
-    return f"{slug}-{secrets.token_hex(3)}" if shop.products.filter(slug=slug).exists() else slug
+def _give_slugs(shop: Shop, new: list[Product]) -> None:
+    for product in new:
+        words = fold(product.name).replace("/", " ").replace("+", " plus ")
+        product.slug = slugify(words)[:80].strip("-") or "product"
+    clashing = shop.products.filter(slug__in=[product.slug for product in new])
+    taken = set(clashing.values_list("slug", flat=True))
+    for product in new:
+        if product.slug in taken:
+            product.slug += f"-{secrets.token_hex(3)}"
+        taken.add(product.slug)

@@ -147,6 +147,10 @@ def test_every_number_equals_its_list(shop, other_shop, seed):
         assert counting.size(selection) == len(expected), selection
         for by in GROUPINGS:
             assert counting.count(selection, *by) == recount(expected, by), (selection, by)
+        by_month = recount(expected, ("aspect", "month"))
+        assert counting.count_by(selection, "month", about="PRICE") == {
+            month: sums for (aspect, month), sums in by_month.items() if aspect == "PRICE"
+        }
         expected.sort(key=lambda r: (r.posted_at.timestamp() if r.posted_at else 0, r.pk))
         assert listed(selection, "newest") == [r.pk for r in expected][::-1], selection
         expected.sort(key=lambda review: review.helpful_count)
