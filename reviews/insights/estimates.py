@@ -58,7 +58,10 @@ def z_score(first: Estimate | None, second: Estimate | None) -> float:
     seen = first.value - second.value
     if gap * seen <= 0:
         return 0.0
-    return min(gap, seen, key=abs) / hypot(first.error, second.error)
+    # Each error alone is too hopeful somewhere: the separate one for small samples far apart, the
+    # pooled one for a small sample that varies more than a large one.
+    error = max(hypot(first.error, second.error), _pooled_error(first, second))
+    return min(gap, seen, key=abs) / error
 
 
 def direction(first: Estimate | None, second: Estimate | None, *, among: int = 1) -> int:
@@ -67,6 +70,14 @@ def direction(first: Estimate | None, second: Estimate | None, *, among: int = 1
     if abs(z) < NormalDist().inv_cdf(1 - 0.025 / among):
         return 0
     return 1 if z > 0 else -1
+
+
+def _pooled_error(first: Estimate, second: Estimate) -> float:
+    """The error of their difference, if both padded samples came from one population."""
+    a, b = first.n + 2, second.n + 2
+    within = (a * first.error) ** 2 + (b * second.error) ** 2
+    between = a * b / (a + b) * (first.centre - second.centre) ** 2
+    return sqrt((within + between) / (a * b))
 
 
 def _mean(counts: Mapping[int, int], lowest: int, highest: int) -> Estimate | None:

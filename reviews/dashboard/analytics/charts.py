@@ -62,7 +62,8 @@ def marks(cells: list[Cell], texts: list[str]) -> Figure:
 
 def axis(**settings: Any) -> Figure:
     colours = {"gridcolor": "var(--line)", "zerolinecolor": "var(--edge)"}
-    return {"fixedrange": True, "automargin": True, "ticks": "", **colours, **settings}
+    labels = {"automargin": True, "ticks": "", "ticklabelstandoff": 6}
+    return {"fixedrange": True, **labels, **colours, **settings}
 
 
 def rows_axis(labels: list[str]) -> Figure:
@@ -71,7 +72,6 @@ def rows_axis(labels: list[str]) -> Figure:
         tickvals=list(range(len(labels))),
         ticktext=labels,
         range=[len(labels) - 0.5, -0.5],
-        ticklabelstandoff=8,
         tickfont={"color": "var(--ink)"},
         showgrid=False,
         zeroline=False,

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from reviews.catalog.counting import Count
 from reviews.insights import changes
@@ -14,7 +15,11 @@ def test_the_clearest_changes_come_first():
     assert [(change.aspect, change.is_worse) for change in found] == [("A2", True), ("A1", False)]
 
 
-def test_a_steady_shop_is_seldom_told_of_a_change():
-    weeks = np.random.default_rng(3).binomial(60, 0.25, (150, 12, 2, 10)).tolist()
-    told = [bool(changes.find([(product(a), product(b)) for a, b in week])) for week in weeks]
+@pytest.mark.parametrize(("mentions", "rate"), [(60, 0.25), (14, 0.5)])
+def test_a_steady_shop_is_seldom_told_of_a_change(mentions, rate):
+    weeks = np.random.default_rng(3).binomial(mentions, rate, (150, 12, 2, 10)).tolist()
+    told = [
+        bool(changes.find([(product(a, mentions), product(b, mentions)) for a, b in week]))
+        for week in weeks
+    ]
     assert np.mean(told) < 0.08
