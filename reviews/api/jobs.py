@@ -24,7 +24,6 @@ class Job(BaseModel):
     is_active: bool = Field(description="False once it will go no further by itself.")
     total: int | None = Field(description="Rows or reviews. Null until they are counted.")
     done: int
-    error: str
     created_at: datetime
 
 
@@ -34,6 +33,7 @@ class ImportOut(Job):
     updated: int
     unchanged: int
     rejected: int
+    error: str
 
 
 class RetagOut(Job):
@@ -93,7 +93,6 @@ def _retag(job: RetagJob) -> RetagOut:
         is_active=job.state == "running",
         total=job.total,
         done=job.done,
-        error=job.error,
         created_at=job.created_at,
         failed=job.failed,
     )

@@ -23,7 +23,7 @@ class ProductOut(BaseModel):
     reviews: int = Field(description="Published ones.")
     rating: float | None = Field(description="Their mean stars.")
     stars: dict[str, int] = Field(description="How many gave 1 to 5 stars.")
-    category: str = Field("", description="Only with a key, as are the fields below.")
+    category: str = Field(default="", description="Only with a key, as are the fields below.")
     external_id: str = ""
     sku: str = ""
 

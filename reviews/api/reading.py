@@ -100,8 +100,8 @@ def shown(request: ApiRequest, review: Review) -> ReviewOut:
         "helpful_count": review.helpful_count,
     }
     if request.key is None:
-        masked = {name: mask(getattr(review, name)) for name in ("text", "variant", "reply")}
-        return ReviewOut(**values, **masked, author=shorten_name(review.author))
+        values |= {name: mask(getattr(review, name)) for name in ("text", "variant", "reply")}
+        return ReviewOut(**values, author=shorten_name(review.author))
     rest = {name: getattr(review, name) for name in ReviewOut.model_fields if name not in values}
     return ReviewOut(**values, **rest)
 

@@ -12,7 +12,7 @@ from reviews.api.gate import ApiRequest
 from reviews.api.parameters import Scope, Text, check_aspects
 from reviews.catalog import counting
 from reviews.catalog.counting import Count
-from reviews.catalog.models import Bundle
+from reviews.catalog.models import ANY_ASPECT, Bundle
 from reviews.catalog.selection import Selection
 
 router = Router(tags=["Summaries"])
@@ -87,12 +87,8 @@ def _aspects(selection: Selection) -> Aspects:
 
 def _trend(selection: Selection, filters: TrendFilters) -> Trend:
     unit: counting.Group = "month" if filters.by == "month" else "day"
-    if filters.aspect:
-        check_aspects(selection.shop, [filters.aspect])
-        by_aspect = counting.count(selection, unit, "aspect")
-        counts = {day: n for (day, aspect), n in by_aspect.items() if aspect == filters.aspect}
-    else:
-        counts = counting.count_by(selection, unit)
+    check_aspects(selection.shop, [filters.aspect] if filters.aspect else [])
+    counts = counting.count_by(selection, unit, about=filters.aspect or ANY_ASPECT)
     periods: dict[date, list[Count]] = defaultdict(list)
     for day, count in sorted(counts.items()):
         periods[day - timedelta(day.weekday()) if filters.by == "week" else day].append(count)

@@ -1,5 +1,5 @@
 from django.http import HttpRequest, HttpResponse
-from django.urls import include, path, re_path
+from django.urls import URLPattern, include, path, re_path
 from django.views.decorators.csrf import csrf_exempt
 from django.views.generic import RedirectView
 
@@ -15,6 +15,7 @@ def unknown_path(request: HttpRequest) -> HttpResponse:
 
 _patterns, _namespace, _ = api.urls
 for _pattern in _patterns:
+    assert isinstance(_pattern, URLPattern)
     _pattern.callback = gate(_pattern.callback)
 
 urlpatterns = [

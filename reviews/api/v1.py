@@ -63,5 +63,6 @@ api = Api(
     docs=Reference(),
 )
 errors.install(api)
+# The router in `writing` also holds the reads of reviews, so that both share their paths.
 for module in (products, writing, summaries, tagging, jobs):
     api.add_router("/shops/{slug:shop}", module.router)

@@ -49,7 +49,9 @@ class NewReview(ReviewChange):
     )
 
     def checked(self, shop: Shop, product_id: int) -> ReviewInput:
-        return ReviewInput(product_id=product_id, **{"source": self.source} | self.values(shop))
+        values = self.values(shop)
+        values.update(product_id=product_id, source=self.source)
+        return ReviewInput(**values)
 
 
 class BulkReview(NewReview):

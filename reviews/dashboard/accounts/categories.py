@@ -18,18 +18,18 @@ from reviews.catalog import ledger, shops
 from reviews.catalog.inputs import normalise
 from reviews.catalog.models import Category, Role, Shop
 from reviews.dashboard.access import ShopRequest, shop_view
+from reviews.transfer.categories import GOODS
 
-NO_MODEL = "general"
-_GOODS = {"phones": gettext_lazy("Phones"), NO_MODEL: gettext_lazy("Other goods")}
+NO_MODEL = "other"
 
 
 def name_of_goods(model: str) -> str:
-    return str(_GOODS.get(model, model.capitalize()))
+    return _("Other goods") if model == NO_MODEL else str(GOODS.get(model, model.capitalize()))
 
 
 def model_choices() -> list[tuple[str, str]]:
     names = sorted(shipped_names(), key=lambda name: name != shops.DEFAULT_CATEGORY)
-    untagged = _("Other goods: stars and search, no aspects")
+    untagged = _("No model: stars and search only")
     return [*((name, name_of_goods(name)) for name in names), (NO_MODEL, untagged)]
 
 

@@ -41,7 +41,7 @@ def test_a_new_shop_is_private_and_its_makers(owner, people):
     shop = Shop.objects.get(slug="dien-thoai-sen")
     assert not shop.is_public and shop.members.get(role="owner").user == people.owner
     assert shop.categories.get().bundle.name == "phones"
-    assert owner.post("/new-shop/", form | {"category": "general"}).status_code == 302
+    assert owner.post("/new-shop/", form | {"category": "other"}).status_code == 302
     assert Shop.objects.latest("pk").categories.get().bundle is None
     for slug in ("MAIN", "cửa hàng"):
         assert "slug" in owner.post("/new-shop/", form | {"slug": slug}).context["form"].errors

@@ -24,7 +24,7 @@ def test_shop_settings_are_saved_and_reviews_move_with_the_zone(owner, shop, peo
 def test_categories(owner, shop):
     phones = shop.categories.get()
     add_review(shop, "Tốt")
-    owner.post(CATEGORIES, {"name": "Phụ kiện", "model": "general"})
+    owner.post(CATEGORIES, {"name": "Phụ kiện", "model": "other"})
     added = shop.categories.get(slug="phu-kien", bundle=None)
     owner.post(f"{CATEGORIES}{added.pk}/rename/", {"name": "Ốp"})
     owner.post(f"{CATEGORIES}{added.pk}/default/")
