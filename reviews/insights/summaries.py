@@ -1,5 +1,6 @@
 """What buyers praise and blame in a product, in claims that the counts support."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,8 @@ from django.db.models.expressions import RawSQL
 
 from nlp import Span
 from reviews.catalog.counting import Count
-from reviews.catalog.models import Polarity, Review
+from reviews.catalog.models import Polarity, Review, Status
+from reviews.catalog.paging import with_spans
 from reviews.catalog.privacy import mask
 from reviews.insights.intervals import wilson
 
@@ -54,6 +56,10 @@ class Claim(NamedTuple):
         return self.lead <= 1 / 2
 
 
+# By product: the claims that this process last found quotes for, and the reviews that it chose.
+_quoted: dict[int, tuple[tuple[Claim, ...], list[int]]] = {}
+
+
 def pros_and_cons(counts: Mapping[str, Count]) -> list[Claim]:
     """The pros and then the cons, strongest first. No aspect is both."""
     blamed = _claims(counts, Polarity.NEGATIVE, MIN_REVIEWS)
@@ -76,27 +82,38 @@ def quotes(product_id: int, claims: Sequence[Claim]) -> dict[Claim, str]:
     """For each claim, masked words from one of the newest published reviews that back it."""
     if not claims:
         return {}
+    # Choosing is the costly part, so the choice stands while the counts do. The reviews are
+    # read afresh each time: one that was hidden, edited or corrected is never quoted as it was.
+    known_claims, review_ids = _quoted.get(product_id, ((), []))
+    best = _best_spans(product_id, claims, review_ids) if known_claims == tuple(claims) else {}
+    if len(best) < len(claims):
+        best = _best_spans(product_id, claims, _newest_backers(product_id, claims))
+        _quoted[product_id] = tuple(claims), [review.pk for review, _ in best.values()]
+    return {claim: mask(r.text)[span.start : span.end] for claim, (r, span) in best.items()}
+
+
+def _newest_backers(product_id: int, claims: Sequence[Claim]) -> RawSQL:
     # Written out, as the ORM takes longer to build these subqueries than the database to run them.
-    newest = RawSQL(
+    return RawSQL(
         "UNION ALL".join(_NEWEST_MENTIONS.format(polarity=c.polarity.value) for c in claims),
         [value for claim in claims for value in (product_id, claim.aspect, _QUOTE_CANDIDATES)],
     )
-    rows = Review.objects.filter(pk__in=newest).values_list(
-        "text",
-        "rating",
-        "text_version",
-        "correction__text_version",
-        "correction__spans",
-        "tagging__spans",
-    )
-    wanted = {(claim.aspect, claim.polarity.name): claim for claim in claims}
-    found: dict[Claim, list[tuple[tuple[float, ...], str, Span]]] = {}
-    for text, rating, version, corrected_version, corrected, predicted in rows:
-        for span in map(Span._make, corrected if corrected_version == version else predicted):
-            if claim := wanted.get((span.aspect, span.polarity)):
-                found.setdefault(claim, []).append((_merit(span, rating), text, span))
-    best = {claim: max(found[claim]) for claim in claims if claim in found}
-    return {claim: mask(text)[span.start : span.end] for claim, (_, text, span) in best.items()}
+
+
+def _best_spans(
+    product_id: int, claims: Sequence[Claim], review_ids: list[int] | RawSQL
+) -> dict[Claim, tuple[Review, Span]]:
+    found = defaultdict(list)
+    for review in with_spans(Review.objects.filter(pk__in=review_ids)).order_by("-pk"):
+        # Checked here: in SQL it tempts the planner to walk the product's whole index.
+        if review.product_id == product_id and review.status == Status.PUBLISHED:
+            for span in review.spans:
+                found[span.aspect, span.polarity].append((review, span))
+    return {
+        claim: max(candidates, key=lambda candidate: _merit(*candidate))
+        for claim in claims
+        if (candidates := found[claim.aspect, claim.polarity.name])
+    }
 
 
 def _claims(counts: Mapping[str, Count], polarity: Polarity, least: int) -> list[Claim]:
@@ -108,7 +125,7 @@ def _claims(counts: Mapping[str, Count], polarity: Polarity, least: int) -> list
     return sorted(claims, key=lambda claim: (-claim.strength, claim.aspect))
 
 
-def _merit(span: Span, rating: int | None) -> tuple[float, ...]:
+def _merit(review: Review, span: Span) -> tuple[float, ...]:
     """A good quote is a phrase long, and both the model and the buyer's stars vouch for it."""
-    stars_disagree = rating in ((1, 2) if span.polarity == "POSITIVE" else (5,))
+    stars_disagree = review.rating in ((1, 2) if span.polarity == "POSITIVE" else (5,))
     return (span.end - span.start in _QUOTE_LENGTHS, not stars_disagree, span.confidence)

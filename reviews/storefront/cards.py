@@ -14,6 +14,7 @@ from reviews.catalog.privacy import mask, shorten_name
 from reviews.catalog.search import find_words
 from reviews.catalog.selection import Selection
 from reviews.storefront import excerpts
+from reviews.storefront.filters import Filters
 
 # A page looks out for a new review's tags this long. Past that, no worker is likely to be up.
 PATIENCE = timedelta(seconds=15)
@@ -27,6 +28,7 @@ class Tag(NamedTuple):
 
 class Card(NamedTuple):
     id: str
+    path: str
     rating: int | None
     author: str
     day: date | None
@@ -41,8 +43,9 @@ class Card(NamedTuple):
 
 
 def make_card(
-    review: Review, selection: Selection, names: Mapping[str, str], *, whole: bool = False
+    review: Review, filters: Filters, names: Mapping[str, str], *, whole: bool = False
 ) -> Card:
+    selection = filters.selection
     text, reply, spans = mask(review.text), mask(review.reply), review.spans
     matching = highlights.matching(spans, selection)
     uncut = (text, reply)
@@ -53,6 +56,7 @@ def make_card(
     awaits_tags = bool(names and text and review.tagging.queued_at and not review.is_tagged)
     return Card(
         id=str(review.pk),
+        path=f"{filters.path}reviews/{review.pk}/",
         rating=review.rating,
         author=shorten_name(review.author),
         day=review.day,

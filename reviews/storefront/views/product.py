@@ -70,7 +70,7 @@ def show_review(
     filters = read_filters(request.GET, product, path)
     context = _frame(product, path, embedded) | {"filters": filters}
     review = get_review(product, review_id)
-    context["card"] = make_card(review, filters.selection, context["names"], whole=True)
+    context["card"] = make_card(review, filters, context["names"], whole=True)
     if "HX-Request" in request.headers:
         return render(request, "storefront/parts/review.html", context | {"has_focus": True})
     return render(request, "storefront/review.html", context)
@@ -90,7 +90,7 @@ def _frame(product: Product, path: str, embedded: bool) -> dict[str, Any]:
 def _listing(product: Product, filters: Filters, after: str) -> dict[str, Any]:
     names = product.category.aspect_names()
     page = paging.page(filters.selection, order=filters.order, after=after, size=PAGE_SIZE)
-    cards = [make_card(review, filters.selection, names) for review in page.reviews]
+    cards = [make_card(review, filters, names) for review in page.reviews]
     return {
         "filters": filters,
         "cards": cards,

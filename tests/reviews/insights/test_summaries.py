@@ -3,13 +3,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlp import Span
-from reviews.catalog import tags
+from reviews.catalog import tags, writing
 from reviews.catalog.counting import Count
-from reviews.catalog.models import Polarity
+from reviews.catalog.models import Polarity, Status
 from reviews.insights import summaries
 from tests.support.store import add_review, add_reviews
 
 BATTERY_CON = summaries.Claim("BATTERY", Polarity.NEGATIVE, Count(5, 0, 0, 5))
+
+
+@pytest.fixture(autouse=True)
+def _no_earlier_choices():
+    summaries._quoted.clear()  # ids come round again in each test
 
 
 def split(praise, blame):
@@ -89,3 +94,13 @@ def test_a_quote_follows_a_correction(shop):
     tags.save_correction(review, [span], text_version=1, author=None)
 
     assert summaries.quotes(review.product_id, [BATTERY_CON]) == {BATTERY_CON: "pin yếu"}
+
+
+def test_a_quote_goes_as_soon_as_its_review_is_hidden_even_if_the_counts_stay(shop):
+    add_review(shop, "[pin yếu|BATTERY-]")
+    quoted = add_review(shop, "[pin tụt nhanh quá chừng luôn|BATTERY-]")
+    assert summaries.quotes(quoted.product_id, [BATTERY_CON]) == {BATTERY_CON: quoted.text}
+
+    writing.set_status(shop, [quoted.pk], Status.HIDDEN)
+
+    assert summaries.quotes(quoted.product_id, [BATTERY_CON]) == {BATTERY_CON: "pin yếu"}

@@ -9,7 +9,8 @@ FILLER = "Mình mua máy này cho mẹ dùng ở quê. " * 20
 MARKUP = "<img src=x onerror=alert(1)></script><b>đậm</b>"
 ROWS = [
     {
-        "text": f"👨‍👩‍👧😀 {MARKUP} [pin tụt rất nhanh|BATTERY-], gọi 0912 345 678. [Máy đẹp|DESIGN+]",
+        "text": f"👨‍👩‍👧😀 {MARKUP} [pin tụt rất nhanh|BATTERY-], "
+        "gọi 0912 345 678. [Máy đẹp|DESIGN+]",
         "rating": 1,
         "author": "Phạm Quốc Bảo",
         "variant": "Đen",

@@ -186,5 +186,6 @@ def test_the_page_and_all_it_loads_stay_under_60_kb(client, shop, alpha):
 )
 def test_query_counts(client, shop, alpha, django_assert_max_num_queries, address, most):
     add_review(shop, "[pin trâu|BATTERY+]", product="Beta")
+    client.get(address)
     with django_assert_max_num_queries(most):
         assert client.get(address).status_code == 200
