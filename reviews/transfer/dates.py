@@ -12,6 +12,7 @@ EXCEL_DAY_ZERO = datetime(1899, 12, 30)
 
 NUMBER = re.compile(r"\d{5,19}(?:[.,]\d+)?")
 ISO = re.compile(r"\d{4}-\d\d-\d\d")
+PLAIN = re.compile(r"(\d\d?)[/-](\d\d?)[/-](\d{4})(?: (\d\d?):(\d\d)(?::(\d\d))?)?")
 CLOCK = re.compile(
     r"(?:(?<=\d)T|\b(?:lúc|luc|at) |(?<![\d+:]))(?P<hour>\d{1,2})[:h](?P<minute>\d\d)"
     r"(?::(?P<second>\d\d)(?:[.,]\d+)?)?\s*(?P<half>[ap]\.?m\.?|sa\b|ch\b|sáng|chiều|tối)?"
@@ -57,6 +58,11 @@ class DateReader:
             return None
 
     def _parse(self, cell: str) -> datetime | None:
+        if plain := PLAIN.fullmatch(cell):  # the commonest form, worth a short cut
+            first, second, year, hour, minute, seconds = map(int, plain.groups("0"))
+            if self.month_first:
+                first, second = second, first
+            return datetime(year, second, first, hour, minute, seconds, tzinfo=self.zone)
         if NUMBER.fullmatch(cell):
             return _from_number(float(cell.replace(",", ".")))
         if ISO.match(cell):

@@ -46,6 +46,7 @@ class Choices:
     month_first: bool | None = None
     product: str = ""
     source: str = ""
+    category: str = ""  # of new products; see categories.py
     earlier_scale: int | None = None  # remembered, and so trusted only if the ratings bear it out
 
     def to_json(self) -> dict[str, Any]:
@@ -112,13 +113,13 @@ class Plan:
         return [
             column
             for name, column in self.survey.columns.items()
-            if name not in used and column_key(name) not in KNOWN and not NESTED.fullmatch(name)
+            if name not in used and column_key(name) not in KNOWN
         ]
 
     def _check_text(self) -> None:
-        if "text" in self.mapping or "title" in self.mapping:
+        if "text" in self.mapping:
             return
-        if "rating" in self.mapping and (
+        if ("rating" in self.mapping or "title" in self.mapping) and (
             "text" in self.choices.columns or not any(map(holds_prose, self._unused()))
         ):
             return
@@ -131,7 +132,9 @@ class Plan:
     def _check_stars(self) -> None:
         if "rating" in self.mapping or "rating" in self.choices.columns:
             return
-        if likely := [column.name for column in self._unused() if holds_stars(column)]:
+        if likely := [
+            c.name for c in self._unused() if holds_stars(c) and not NESTED.fullmatch(c.name)
+        ]:
             raise NeedsAnswer(
                 _("Say which column holds the stars, if any. It may be: %(columns)s.")
                 % {"columns": ", ".join(likely)},

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, tzinfo
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from reviews.transfer import sources, values
 from reviews.transfer.dates import DateReader, is_relative
 from reviews.transfer.errors import BadValue
+from reviews.transfer.guessing import PRODUCT_PARTS
 from reviews.transfer.names import key, keys, mentions
 from reviews.transfer.planning import Plan
 from reviews.transfer.reading.records import Record
@@ -26,6 +27,7 @@ TOTALS = keys("total, totals, sum, tổng, tổng cộng")
 AVERAGES = keys("average, trung bình")  # in the text's own column, these are a fair review
 # These change at the source while the review stays the same one.
 CHANGING_PARTS = ("reply", "status", "helpful")
+NO_PARTS = dict.fromkeys([*sources.NAMES, "source", "key"], "")
 IDENTITY = re.compile(r"[0-9a-f]{32}")
 
 
@@ -51,15 +53,15 @@ class RowReader:
         self.scale = plan.stated_scale or 5
         self.is_own = plan.source is sources.KHENCHE
         self.clean = str.strip if self.is_own else values.clean
-        self.dates = {
-            name: DateReader(
-                UTC if mentions(name, ("gmt", "utc")) else zone,
-                month_first=plan.month_first,
-                saved_on=plan.choices.saved_on,
-            )
-            for name in self.mapping.get("posted_at", [])
-        }
-        self.variant_in_date = any(name in self.dates for name in self.mapping.get("variant", []))
+        self.worst_first = [(part, name) for part, names in plan.mapping.items() for name in names]
+        self.worst_first.reverse()
+        date_names = self.mapping.get("posted_at", [])
+        self.dates = DateReader(
+            UTC if mentions(" ".join(date_names[:1]), ("gmt", "utc")) else zone,
+            month_first=plan.month_first,
+            saved_on=plan.choices.saved_on,
+        )
+        self.variant_in_date = any(name in date_names for name in self.mapping.get("variant", []))
         columns = plan.survey.columns
         self.author_ids = [name for name in columns if column_key(name) in sources.AUTHOR_IDS]
         self.not_identity = {
@@ -78,94 +80,89 @@ class RowReader:
             return
         ids = set()
         for _number, cells, _problem in records:
-            if not (parent := self._parent(cells)):
-                ids.add(values.read_id(self._cell(cells, "id")))
+            parts = self._parts(cells)
+            if not (parent := _parent(parts)):
+                ids.add(self._code(parts["id"]))
                 continue
             self.answered.add(parent)
             if self._status(cells) == "published":
-                self.replies.setdefault(parent, self._text(cells, "text"))
+                self.replies.setdefault(parent, self._text(cells, parts, "text"))
         self.answered &= ids
 
     def read(self, record: Record) -> Row | None:
         """Raise BadValue for a row that is no review. A reply to another row gives None."""
-        cells = record.cells
-        if record.problem:
-            raise BadValue(record.problem)
-        if parent := self._parent(cells):
+        _number, cells, problem = record
+        if problem:
+            raise BadValue(problem)
+        parts = self._parts(cells)
+        if parent := parts["parent"] and _parent(parts):
             if parent in self.answered:
                 return None
             raise BadValue(_("The row answers a review that is not in the file."))
 
-        remarks: list[str] = []
-        text = self._text(cells, "text")
-        if "title" in self.mapping:
-            text = values.join_title(self._text(cells, "title"), text)
-        stars = self._cell(cells, "rating")
-        rating = values.read_stars(stars, self.scale)
+        text = self._text(cells, parts, "text")
+        if parts["title"]:
+            text = values.join_title(self._text(cells, parts, "title"), text)
+        rating = values.read_stars(parts["rating"], self.scale)
         if not text and rating is None:
             raise BadValue(_("The row has neither text nor stars."))
         if len(text) < 12 and _is_total(cells, text):
             raise BadValue(_("The row is a total, not a review."))
-        if len(stars) > 1 and self.scale == 5 and (values.read_score(stars) or (0,))[0] % 1:
-            remarks.append("rounded")
 
-        written_date, posted_at = self._date(cells)
-        if posted_at is None:
-            relative = self.plan.choices.saved_on is None and is_relative(written_date)
-            remarks += ["undated", "relative"] if relative else ["undated"]
-        status = self._status(cells)
-        if status != "published":
-            remarks.append("not_public")
-        external_id = self._code(cells, "id")
-        author = self._cell(cells, "author")
-        variant = self._cell(cells, "variant")
+        external_id = parts["id"] and self._code(parts["id"])
+        identity = UUID(parts["key"]) if parts["key"] and IDENTITY.fullmatch(parts["key"]) else None
+        variant = parts["variant"]
         if variant and not self.is_own:
             variant = values.read_variant(variant, only_labelled=self.variant_in_date)
-        own_key = self._cell(cells, "key")
-        identity = UUID(own_key) if own_key and IDENTITY.fullmatch(own_key) else None
-
+        reply = parts["reply"] and self._text(cells, parts, "reply")
         fields = {
-            "source": self.plan.choices.source
-            or self._cell(cells, "source")
-            or self.plan.source.name,
+            "source": self.plan.choices.source or parts["source"] or self.plan.source.name,
             "key": external_id or self._digest(cells),
             "external_id": external_id,
             "text": text,
             "rating": rating,
-            "posted_at": posted_at,
-            "author": author[:200],
+            "posted_at": self.dates.read(parts["posted_at"]),
+            "author": parts["author"][:200],
             "variant": variant[:300],
-            "reply": self._text(cells, "reply") or self.replies.get(external_id, ""),
-            "status": status,
-            "helpful_count": values.read_count(self._cell(cells, "helpful")),
+            "reply": reply or self.replies.get(external_id, ""),
+            "status": self._status(cells),
+            "helpful_count": values.read_count(parts["helpful"]) if parts["helpful"] else 0,
         }
-        known = identity or external_id or author or written_date or self._has_author_id(cells)
-        return Row(self._product(cells), fields, identity, not known, remarks)
+        known = identity or external_id or parts["author"] or parts["posted_at"]
+        anonymous = not (known or self._has_author_id(cells))
+        return Row(self._product(parts), fields, identity, anonymous, self._remarks(parts, fields))
 
-    def _cell(self, cells: Cells, part: str) -> str:
-        for name in self.mapping.get(part, ()):
-            if cell := self.clean(cells.get(name, "")):
-                return cell
-        return ""
+    def _parts(self, cells: Cells) -> Cells:
+        """Each part's cell: of several columns, the first that is filled."""
+        parts = NO_PARTS.copy()
+        for part, name in self.worst_first:
+            if (cell := cells.get(name)) and (cell := self.clean(cell)):
+                parts[part] = cell
+        return parts
 
-    def _text(self, cells: Cells, part: str) -> str:
-        names = self.mapping.get(part)
-        if not names:
-            return ""
+    def _text(self, cells: Cells, parts: Cells, part: str) -> str:
+        text, names = parts[part], self.mapping.get(part, [])
         if self.is_own:  # a workbook's cell is shorter than the longest review
-            return (cells.get(names[0], "") + cells.get(f"{names[0]}_continued", "")).strip()
-        found = filter(None, [values.clean(cells.get(name, "")) for name in names])
-        return values.read_text("\n".join(found), is_html=self.plan.source.html)
+            more = text and cells.get(f"{names[0]}_continued")
+            return cells[names[0]] + more if more else text
+        if len(names) > 1:
+            text = "\n".join(filter(None, [values.clean(cells.get(name, "")) for name in names]))
+        return values.read_text(text, is_html=self.plan.source.html)
 
-    def _parent(self, cells: Cells) -> str:
-        parent = values.read_id(self._cell(cells, "parent"))
-        return parent if parent != "0" and self._cell(cells, "rating") in ("", "0") else ""
-
-    def _date(self, cells: Cells) -> tuple[str, datetime | None]:
-        for name, reader in self.dates.items():
-            if cell := values.clean(cells.get(name, "")):
-                return cell, reader.read(cell)
-        return "", None
+    def _remarks(self, parts: Cells, fields: dict[str, Any]) -> list[str]:
+        remarks = []
+        if fields["posted_at"] is None:
+            remarks.append("undated")
+            if self.plan.choices.saved_on is None and is_relative(parts["posted_at"]):
+                remarks.append("relative")
+        if fields["status"] != "published":
+            remarks.append("not_public")
+        if not (self.plan.choices.product or any(map(parts.get, PRODUCT_PARTS))):
+            remarks.append("no_product")
+        stars = parts["rating"]
+        if len(stars) > 1 and self.scale == 5 and (values.read_score(stars) or (0,))[0] % 1:
+            remarks.append("rounded")
+        return remarks
 
     def _status(self, cells: Cells) -> str:
         found = "published"
@@ -183,20 +180,19 @@ class RowReader:
             found = min(found, status, key=STRICTEST_FIRST.index)
         return found
 
-    def _product(self, cells: Cells) -> ProductKey:
-        name = self._cell(cells, "product")
-        external_id, sku = (self._code(cells, part) for part in ("product_id", "sku"))
-        url = self._cell(cells, "product_url")
+    def _product(self, parts: Cells) -> ProductKey:
+        name, url = parts["product"], parts["product_url"]
+        external_id = parts["product_id"] and self._code(parts["product_id"])
+        sku = parts["sku"] and self._code(parts["sku"])
         if url and (values.is_placeholder(name) or not (name or external_id or sku)):
             name = values.name_from_url(url) or name
-        return ProductKey(name, external_id, sku)
+        return ProductKey(name[:500], external_id[:200], sku[:200])
 
-    def _code(self, cells: Cells, part: str) -> str:
+    def _code(self, cell: str) -> str:
         """A filler such as 0 would join every review or product that has it into one."""
-        code = self._cell(cells, part)
-        if not code or self.is_own:
-            return code
-        return "" if code in ("0", "-") else values.read_id(code)
+        if self.is_own:
+            return cell
+        return "" if cell in ("0", "-") else values.read_id(cell)
 
     def _has_author_id(self, cells: Cells) -> bool:
         return any(values.clean(cells.get(name, "")) not in ("", "0") for name in self.author_ids)
@@ -208,8 +204,13 @@ class RowReader:
             for name, raw in cells.items()
             if name not in self.not_identity and (cell := values.clean(raw))
         ]
-        data = " ".join("\0".join(sorted(written)).split())
+        data = "\0".join(sorted(written)).replace("\r\n", "\n").replace("\r", "\n")
         return "row:" + hashlib.blake2b(data.encode(errors="replace"), digest_size=16).hexdigest()
+
+
+def _parent(parts: Cells) -> str:
+    parent = values.read_id(parts["parent"])
+    return parent if parent != "0" and parts["rating"] in ("", "0") else ""
 
 
 def _numbers_rows(column: Column, plan: Plan) -> bool:

@@ -24,7 +24,7 @@ NAMES: dict[str, tuple[str, ...]] = {
         comment, body, review, nội dung, bình luận, nhận xét, text, display_text, sentence,
         review_comment, customer_review, buyer_comment, user_comment, cmt, comments, reviews,
         đánh giá, đánh giá của khách, đánh giá của khách hàng, cảm nhận, ý kiến, góp ý, feedback,
-        content.text, comment.text, content.rendered, body_html, message, phản hồi"""
+        content.text, comment.text, content.rendered, body_html, phản hồi"""
     ),
     "title": keys("review_title, tiêu đề đánh giá, tiêu đề, title, headline, summary, subject"),
     "posted_at": keys(
@@ -138,7 +138,7 @@ HINTS: dict[str, tuple[str, ...]] = {
     "text": phrases(
         """nhận xét, bình luận, cảm nhận, góp ý, ý kiến, đánh giá, nội dung, chia sẻ, trải nghiệm,
         cảm nghĩ, phản hồi, review, comment, comments, feedback, content, text, experience,
-        thoughts, think, opinion"""
+        thoughts, think, opinion, message, data"""
     ),
     "reply": phrases("reply, response, trả lời, phản hồi"),
     "author": phrases("tên của bạn, tên bạn, họ tên, họ và tên, tên khách, your name, username"),

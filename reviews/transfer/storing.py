@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from reviews.catalog import ledger, products, writing
 from reviews.catalog.inputs import ReviewInput, normalise
 from reviews.catalog.models import Status
-from reviews.transfer import claims
+from reviews.transfer import categories, claims
 from reviews.transfer.errors import BadValue
 from reviews.transfer.models import Import, Overwrite, RejectedRow
 from reviews.transfer.reading.records import Record
@@ -32,6 +32,9 @@ class ImportedReview(ReviewInput):
         return self.exported_identity or super(ImportedReview, self).identity
 
 
+Parsed = tuple[Record, Row, ImportedReview]
+
+
 class Storer:
     def __init__(self, job: Import, reader: RowReader) -> None:
         self.job = job
@@ -47,13 +50,15 @@ class Storer:
 
     def recall(self, records: list[Record]) -> None:
         """Go over rows stored before a crash, so that later rows are judged as they would be."""
-        self._sort(records)
+        self._place(self._parse(records, []), [])
         claims.renew(self.job)
 
     def store(self, records: list[Record]) -> None:
         job = self.job
-        inputs, rejected = self._sort(records)
+        rejected: list[RejectedRow] = []
+        parsed = self._parse(records, rejected)
         with ledger.locked(self.shop):
+            inputs = self._place(parsed, rejected)
             result = writing.upsert_reviews(self.shop, inputs, origin=job.pk)
             written = dict(zip(result.ids, inputs, strict=True))
             Overwrite.objects.bulk_create(
@@ -65,7 +70,7 @@ class Storer:
                 )
                 for pk, before in result.previous.items()
             )
-            RejectedRow.objects.bulk_create(rejected)
+            RejectedRow.objects.bulk_create(sorted(rejected, key=lambda row: row.number))
             accepted = len(records) - len(rejected)
             claims.save(
                 job,
@@ -79,57 +84,62 @@ class Storer:
                 new_products=self.new_products,
             )
 
-    def _sort(self, records: list[Record]) -> tuple[list[ImportedReview], list[RejectedRow]]:
-        inputs, rejected = [], []
+    def _parse(self, records: list[Record], rejected: list[RejectedRow]) -> list[Parsed]:
+        parsed = []
         for record in records:
             try:
                 if (row := self.reader.read(record)) is None:
                     self.remarks["replies"] += 1
-                elif review := self._review(row):
-                    inputs.append(review)
-                    for remark in row.remarks:
-                        self.remarks[remark] += 1
-                else:
-                    self.remarks["repeated"] += 1
+                    continue
+                review = ImportedReview(product_id=0, exported_identity=row.identity, **row.fields)
+                parsed.append((record, row, review))
             except BadValue as error:
                 rejected.append(self._rejection(record, str(error)))
             except ValidationError as error:
                 reason = " ".join(f"{k}: {' '.join(v)}" for k, v in error.message_dict.items())
                 rejected.append(self._rejection(record, reason))
-        return inputs, rejected
+        return parsed
 
-    def _review(self, row: Row) -> ImportedReview | None:
-        """None for a row that repeats an earlier one."""
-        review = ImportedReview(product_id=0, exported_identity=row.identity, **row.fields)
-        review.product_id = self.products.get(row.product) or self._product(row.product)
-        if not any(row.product) and not self.reader.plan.choices.product:
-            row.remarks.append("no_product")
-
-        identity = hash((review.product_id, review.source, row.identity or review.key))
-        if row.anonymous:
-            self.occurrences[identity] += 1
-            review.key += f"#{self.occurrences[identity]}"
-        else:
+    def _place(self, parsed: list[Parsed], rejected: list[RejectedRow]) -> list[ImportedReview]:
+        """Give each review its product, and leave out those that repeat an earlier row."""
+        self._find_products([row.product for _record, row, _review in parsed])
+        placed = []
+        for record, row, review in parsed:
+            product = review.product_id = self.products[row.product]
+            identity = hash((product, review.source, row.identity or review.key))
             content = hash((review.text, review.rating))
-            if identity in self.contents:
-                if self.contents[identity] != content:
-                    raise BadValue(_("An earlier row has the same id but other text or stars."))
-                return None
-            self.contents[identity] = content
-        if self.held_back:
-            review.status = self.held_back.get((review.product_id, review.identity), review.status)
-        return review
+            if row.anonymous:
+                self.occurrences[identity] += 1
+                review.key += f"#{self.occurrences[identity]}"
+            elif identity not in self.contents:
+                self.contents[identity] = content
+            elif self.contents[identity] == content:
+                self.remarks["repeated"] += 1
+                continue
+            else:
+                reason = _("An earlier row has the same id but other text or stars.")
+                rejected.append(self._rejection(record, reason))
+                continue
+            if self.held_back:
+                review.status = self.held_back.get((product, review.identity), review.status)
+            for remark in row.remarks:
+                self.remarks[remark] += 1
+            placed.append(review)
+        return placed
 
-    def _product(self, key: ProductKey) -> int:
-        named = key._asdict() if any(key) else {}
-        named = named or {"name": self.reader.plan.choices.product or UNNAMED_PRODUCT}
-        is_new = products.find(self.shop, **named) is None
-        product = products.find_or_create(self.shop, **named)
-        if is_new:
-            self.new_products.append(product.slug)
-        claims.renew(self.job)
-        self.products[key] = product.pk
-        return product.pk
+    def _find_products(self, keys: list[ProductKey]) -> None:
+        unknown = [key for key in dict.fromkeys(keys) if key not in self.products]
+        if not unknown:
+            return
+        choices = self.reader.plan.choices
+        default = ProductKey(choices.product or UNNAMED_PRODUCT, "", "")
+        found, new = products.find_or_create_many(
+            self.shop,
+            [(key if any(map(normalise, key)) else default)._asdict() for key in unknown],
+            category=categories.for_new_products(self.shop, choices.category),
+        )
+        self.products |= {key: product.pk for key, product in zip(unknown, found, strict=True)}
+        self.new_products += [product.slug for product in new]
 
     def _held_back(self) -> dict[tuple[int, UUID | None], str]:
         """A file that says nothing of status must not publish what an earlier one held back."""

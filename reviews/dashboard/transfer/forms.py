@@ -1,6 +1,6 @@
 import json
 from datetime import date
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.utils import timezone
@@ -28,6 +28,7 @@ class ChoicesForm(forms.Form):
         required=False,
         widget=forms.TextInput(attrs={"list": "products", "autocomplete": "off"}),
     )
+    category = forms.ChoiceField(label=_("Category of new products"), required=False)
     scale = forms.IntegerField(
         label=_("Highest possible rating"),
         help_text=_("Leave it empty for the usual 1 to 5 stars."),
@@ -43,6 +44,7 @@ class ChoicesForm(forms.Form):
     )
     month_first = forms.NullBooleanField(
         label=_("01/02/2025 means"),
+        required=False,
         widget=forms.Select(
             choices=[
                 (None, _("As the file suggests")),
@@ -58,10 +60,11 @@ class ChoicesForm(forms.Form):
         required=False,
     )
 
-    def __init__(self, data: Any, *, plan: Plan) -> None:
+    def __init__(self, data: Any, *, plan: Plan, categories: dict[str, str]) -> None:
         choices = plan.choices
         initial = {part: _option(plan.mapping.get(part, [])) for part in PARTS} | {
             "default_product": choices.product,
+            "category": choices.category,
             "scale": plan.stated_scale,
             "saved_on": choices.saved_on,
             "month_first": choices.month_first,
@@ -69,6 +72,7 @@ class ChoicesForm(forms.Form):
         }
         super().__init__(data, initial=initial)
         self.plan = plan
+        cast(forms.ChoiceField, self.fields["category"]).choices = list(categories.items())
         self.fields["source"].widget.attrs["placeholder"] = plan.source.name
         for part, label in PARTS.items():
             self.fields[part] = forms.ChoiceField(
@@ -98,6 +102,7 @@ class ChoicesForm(forms.Form):
         wanted = {part: json.loads(answers[part] or "[]") for part in PARTS}
         choices = Choices(
             columns={"rating": []} if not wanted["rating"] else {},
+            category=answers["category"],
             scale=answers["scale"],
             saved_on=answers["saved_on"],
             month_first=answers["month_first"],

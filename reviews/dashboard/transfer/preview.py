@@ -10,7 +10,7 @@ from reviews.catalog.inputs import normalise
 from reviews.catalog.models import Status
 from reviews.dashboard.access import ShopRequest
 from reviews.dashboard.transfer.forms import ChoicesForm
-from reviews.transfer import layouts, uploads
+from reviews.transfer import categories, layouts, uploads
 from reviews.transfer.dates import is_relative
 from reviews.transfer.errors import BadValue, NeedsAnswer
 from reviews.transfer.guessing import PRODUCT_PARTS, suggest_columns
@@ -38,7 +38,8 @@ def preview(request: ShopRequest, job: Import) -> HttpResponse:
         }
         plan = Plan.make(survey, replace(choices, columns=columns | known))
 
-    form = ChoicesForm(request.POST if request.method == "POST" else None, plan=plan)
+    answers = request.POST if request.method == "POST" else None
+    form = ChoicesForm(answers, plan=plan, categories=categories.options(job.shop))
     if form.is_valid():
         plan = form.chosen_plan()
         question = _question(plan)
@@ -51,6 +52,7 @@ def preview(request: ShopRequest, job: Import) -> HttpResponse:
         "job": job,
         "form": form,
         "question": question or job.error,
+        "misfits": categories.misfits(job.shop, plan, plan.choices.category),
         "remembered": not job.choices and choices != Choices(),
         "main_fields": [form[name] for name in main],
         "more_fields": [field for field in form if field.name not in main],
@@ -72,6 +74,7 @@ def _main_fields(plan: Plan, form: ChoicesForm, *, ask_scale: bool) -> list[str]
     """The fields that this file gives the owner a reason to look at."""
     needed = {
         "default_product": not any(part in plan.mapping for part in PRODUCT_PARTS),
+        "category": True,
         "scale": ask_scale or plan.stated_scale,
         "saved_on": any(column.share(is_relative) for column in plan.columns("posted_at")),
     }

@@ -20,7 +20,9 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1258"]
 SAMPLE_BYTES = 2 * limits.MEGABYTE
 # Ends on a whole character in every one of ENCODINGS.
 WHOLE_CHARACTERS = re.compile(rb"(?:.{4})*[\x00-\x7f]{4}", re.DOTALL)
-JSON_START = re.compile(r'\s*(//.*\s*)*(\{\s*["}]|\[\s*[\[\]{"])')
+# Damaged UTF-8 can pass for Windows-1258, and would be stored as nonsense.
+VIETNAMESE_IN_UTF_8 = re.compile(rb"\xe1[\xba\xbb][\x80-\xbf]")
+JSON_START = re.compile(r'\s*+(//.*+\s*+)*+(\{\s*["}]|\[\s*[\[\]{"])')
 XML_START = re.compile(r"\s*<[?!a-zA-Z]")
 
 
@@ -36,8 +38,9 @@ def read_records(file: BinaryIO) -> Iterator[Record]:
 
     if len(sample) == SAMPLE_BYTES and (tail := WHOLE_CHARACTERS.match(sample[-4096:])):
         sample = sample[:-4096] + tail[0]
-    found = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0).best()
-    if found is None:
+    fits = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0)
+    found = min(fits, key=lambda fit: fit.encoding != "utf_8" or 0 in sample[:9], default=None)
+    if found is None or (found.encoding == "cp1258" and VIETNAMESE_IN_UTF_8.search(sample)):
         raise _not_text()
     head = str(found)[:200_000]
     encoding = "utf_8_sig" if found.encoding == "utf_8" else found.encoding

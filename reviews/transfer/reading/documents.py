@@ -1,10 +1,9 @@
-"""JSON and JSON Lines. Reviews are found by their keys, however deep a platform wraps them."""
+"""JSON and JSON Lines, parsed a part at a time."""
 
 import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import count, pairwise
 from typing import Any, TextIO
 
@@ -13,24 +12,20 @@ from django.utils.translation import gettext as _
 
 from reviews.transfer import limits
 from reviews.transfer.errors import TransferError
-from reviews.transfer.names import keys
+from reviews.transfer.reading.nesting import (
+    Cells,
+    HandedOn,
+    product_cells,
+    product_key,
+    reviews_in,
+    unrecognised,
+)
 from reviews.transfer.reading.records import (
-    OUTER,
     Record,
     bounded_lines,
     check_nesting,
-    flatten,
-    to_cell,
 )
-from reviews.transfer.sources import NAMES, REPLY_LISTS, REVIEW_LISTS, column_key
 
-Cells = dict[str, str]
-
-OUTER_KEYS = frozenset(keys("name, title, id, url, link, tên")).union(
-    *(NAMES[part] for part in ("product", "product_id", "sku", "product_url"))
-)
-# `{"Tai nghe X1": [...]}` and `{"18749577523": [...]}` file reviews under their product.
-PRODUCT_AS_KEY = re.compile(r"\d{4,}|\S+ .+")
 # Python writes NaN for a missing number, though JSON has no such word.
 NOT_A_NUMBER = re.compile(r'(?<=[^\\]":) ?(?:NaN|-?Infinity)(?=\s*[,}])')
 # A list that has grown by this many parser events is handed on and emptied.
@@ -63,7 +58,7 @@ def _read_lines(text: TextIO) -> Iterator[Record]:
         if not isinstance(value, dict | list):
             yield Record(number, {"line": line.strip()}, _("The line is not a JSON object."))
             continue
-        for cells in _reviews_in(value, {}, listed=True):
+        for cells in reviews_in(value, {}, listed=True):
             yield Record(number, cells)
 
 
@@ -73,11 +68,11 @@ def _read_document(text: TextIO) -> Iterator[Record]:
     try:
         for value, outer in _batches(events):
             found = False
-            for cells in _reviews_in(value, outer, listed=False):
+            for cells in reviews_in(value, outer, listed=False):
                 found = True
                 yield Record(next(numbers), cells)
             if not found and not outer:
-                for cells in _unrecognised(value):
+                for cells in unrecognised(value):
                     yield Record(next(numbers), cells)
     except (ijson.JSONError, ArithmeticError, ValueError) as error:
         if isinstance(error, UnicodeError):
@@ -116,10 +111,15 @@ def _batches(events: Iterator[tuple[str, Any]]) -> Iterator[tuple[Any, Cells]]:
     stack: list[_Open] = []
     current: Any = None
     name = ""
+    handed_on = 0
     for position, (event, value) in enumerate(events):
         if event == "map_key":
             name = value
             continue
+        if position - handed_on > limits.JSON_TOKENS_HELD:
+            raise TransferError(
+                _("The JSON is too large in this form. Save it as a list of objects, or as CSV.")
+            )
         if event in ("start_map", "start_array"):
             current = {} if event == "start_map" else []
             stack.append(_Open(current, name, position))
@@ -131,10 +131,10 @@ def _batches(events: Iterator[tuple[str, Any]]) -> Iterator[tuple[Any, Cells]]:
             value, name = closed.value, closed.name
             if closed.outer is not None:
                 yield value, closed.outer
-                value = _HandedOn()
+                value = HandedOn()
             if not stack:
                 yield value, {}
-                current = None
+                current, handed_on = None, position
                 continue
             current = stack[-1].value
         if type(current) is dict:
@@ -148,118 +148,12 @@ def _batches(events: Iterator[tuple[str, Any]]) -> Iterator[tuple[Any, Cells]]:
                     top.outer = _outer_of(stack)
                 yield current[:], top.outer
                 current.clear()
-                top.since = position
-
-
-class _HandedOn(list[Any]):
-    """Stands for a list of reviews that were already read."""
+                top.since = handed_on = position
 
 
 def _outer_of(stack: list[_Open]) -> Cells:
     outer: Cells = {}
     for holder, held in pairwise(stack):
         if isinstance(holder.value, dict):
-            outer = outer | _product_cells(holder.value) | _product_key(held.name, held.value)
+            outer = outer | product_cells(holder.value) | product_key(held.name, held.value)
     return outer
-
-
-@lru_cache(maxsize=1024)
-def _review_keys(names: tuple[str, ...]) -> tuple[list[str], list[str]]:
-    """Which of an object's keys would hold a review's text, and which its stars."""
-    return (
-        [name for name in names if column_key(name) in NAMES["text"]],
-        [name for name in names if column_key(name) in NAMES["rating"] or name == "score"],
-    )
-
-
-def _review_parts(node: dict[str, Any]) -> tuple[bool, bool]:
-    if isinstance(node.get("review"), dict):
-        node = node["review"]
-    text, stars = _review_keys(tuple(node))
-    return (
-        any(not isinstance(node[name], dict | list) for name in text),
-        any(not isinstance(node[name], dict | list) for name in stars),
-    )
-
-
-def _reviews_in(node: Any, outer: Cells, *, listed: bool, depth: int = 1) -> Iterator[Cells]:
-    """Yield the reviews at or below a node. `listed` says that it stands where a review would."""
-    check_nesting(depth)
-    if isinstance(node, list):
-        objects = [item for item in node if isinstance(item, dict)]
-        listed = depth == 1 or any(any(_review_parts(item)) for item in objects)
-        for item in node:
-            if isinstance(item, dict | list):
-                yield from _reviews_in(item, outer, listed=listed, depth=depth + 1)
-        return
-
-    has_text, has_stars = _review_parts(node)
-    if has_text and has_stars and not isinstance(node.get("reviews"), list):
-        yield outer | flatten(node, depth=depth)
-        return
-
-    holds_reviews = False
-    inner = None
-    for name, child in node.items():
-        if not isinstance(child, dict | list) or (has_text and column_key(name) in REPLY_LISTS):
-            continue
-        if name == "review" and isinstance(child, dict):
-            continue
-        if isinstance(child, list) and column_key(name) in REVIEW_LISTS:
-            holds_reviews = holds_reviews or not has_stars or column_key(name) != "comments"
-        holds_reviews = holds_reviews or isinstance(child, _HandedOn)
-        inner = outer | _product_cells(node) if inner is None else inner
-        # Objects filed under their ids are a list in all but form.
-        filed = name.isdigit() and isinstance(child, dict) and any(_review_parts(child))
-        around = inner | _product_key(name, child)
-        for cells in _reviews_in(child, around, listed=filed, depth=depth + 1):
-            holds_reviews = True
-            yield cells
-    if listed and not holds_reviews:
-        yield outer | flatten(node, depth=depth)
-
-
-def _unrecognised(document: Any) -> Iterator[Cells]:
-    """With no known key to go by, offer the longest list of objects for the owner to map."""
-    if not isinstance(document, dict):
-        return
-    lists = list(_lists_in(document))
-    if any(isinstance(items, _HandedOn) for items in lists):
-        return
-    longest = max(lists, key=len, default=[])
-    objects = [item for item in longest if isinstance(item, dict)]
-    if not lists and any(_review_parts(document)):
-        objects = [document]
-    yield from map(flatten, objects)
-
-
-def _lists_in(node: dict[str, Any]) -> Iterator[list[Any]]:
-    for child in node.values():
-        if isinstance(child, list):
-            yield child
-        elif isinstance(child, dict):
-            yield from _lists_in(child)
-
-
-def _product_cells(node: dict[str, Any]) -> Cells:
-    """What an object around reviews says about their product."""
-    cells = {}
-    for name, value in node.items():
-        if isinstance(value, dict) and name in ("product", "item", "product_info"):
-            found = flatten(value, f"{name}.")
-        elif isinstance(value, dict | list):
-            continue
-        else:
-            found = {name: to_cell(value)}
-        cells |= {OUTER + k: v for k, v in found.items() if column_key(k) in OUTER_KEYS}
-        if len(cells) > limits.COLUMNS:
-            break
-    return cells
-
-
-def _product_key(name: str, value: Any) -> Cells:
-    if not isinstance(value, list) or column_key(name) in REVIEW_LISTS:
-        return {}
-    if not PRODUCT_AS_KEY.fullmatch(name):
-        return {}
-    return {OUTER + ("id" if name.isdigit() else "name"): name}

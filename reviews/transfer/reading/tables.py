@@ -50,7 +50,8 @@ def find_header(rows: list[Row]) -> int | None:
         if filled[place] >= usual_width:
             below = has_numbers[place + 1 :]
             asks = any(cell.strip().endswith("?") and hints_at(cell, "text") for cell in row.cells)
-            if not has_numbers[place] and (asks or sum(below) > 0.8 * len(below)):
+            tokens = len(row.cells) > 2 and all(map(str.isidentifier, row.cells))
+            if not has_numbers[place] and (asks or tokens or sum(below) > 0.8 * len(below)):
                 return place
             break
     return None
@@ -103,12 +104,13 @@ def read_table(top: list[Row], rest: Iterator[Row]) -> Iterator[Record]:
 
 
 def _repeats(cells: list[str], header: list[tuple[int, str]]) -> bool:
+    # First letters settle nearly every row, at far less cost than whole cells.
     for place, name in header:
-        if place < len(cells) and (
-            len(cells[place]) > 2 * len(name) + 9 or key(cells[place]) != name
-        ):
+        if place < len(cells) and key(cells[place][:1]) not in (name[0], ""):
             return False
-    return header[0][0] < len(cells)
+    return all(key(cells[place]) == name for place, name in header if place < len(cells)) and (
+        header[0][0] < len(cells)
+    )
 
 
 def _unique_names(header: list[str]) -> list[str]:

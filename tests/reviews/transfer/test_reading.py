@@ -67,6 +67,7 @@ SAVED = {
     "json in an envelope": {"message": "ok", "result": {"list": OBJECTS}, "links": [{"a": 1}]},
     "json in utf-16": json.dumps(OBJECTS, ensure_ascii=False).encode("utf-16"),
     "json by id": {"101": OBJECTS[0], "102": OBJECTS[1]},
+    "json by column": {name: {"0": ROWS[0][n], "1": ROWS[1][n]} for n, name in enumerate(HEADER)},
     "json lines": "\n\n".join(map(json.dumps, OBJECTS)),
     "json lines of pages": "\n".join(json.dumps({"data": [one]}) for one in OBJECTS),
 }
@@ -95,6 +96,10 @@ def test_the_sample_may_end_inside_a_character(monkeypatch, encoding, shift):
     monkeypatch.setattr(reading, "SAMPLE_BYTES", 8192)
     texts = ["a" * shift + "ờ", *["ờ😀ờ😀ờ😀 good"] * 400]
     assert column("text", "\n".join(["text", *texts]).encode(encoding)) == texts
+
+
+def test_a_few_letters_of_utf_8_are_not_taken_for_windows_1258():
+    assert column("text", "text\ná à") == ["á à"]
 
 
 def test_one_column_keeps_its_commas():
@@ -160,6 +165,7 @@ REFUSED = {
     "is empty": b"",
     "No reviews": "text,rating\n",
     "UTF-8": b"text\n" + "Được\n".encode() * 300_000 + b"\xff\x81",
+    "Save it again": "text\nTốt lắm\nĐẹp".encode() + b"\xe1\n",
     "JSON is broken": '{"reviews": [{"text": "Đẹp"}, {"text": "B',
     "XML is broken": "<feed><review><content>Đẹp</content></review>",
     "entities": '<!DOCTYPE a [<!ENTITY b "c">]><a><review>&b;</review></a>',
@@ -185,6 +191,7 @@ def test_a_refusal_names_its_cause(cause):
         ("FILE_BYTES", TABLE, "larger than"),
         ("UNPACKED_BYTES", SAVED["xlsx"], "unpacks to more"),
         ("LINE_CHARACTERS", TABLE, "a line of more"),
+        ("JSON_TOKENS_HELD", {str(n): OBJECTS[0] for n in range(9)}, "too large in this form"),
         ("ROWS", "text\n" + "Đẹp\n" * 21, "more than 20 rows"),
     ],
     ids=lambda value: str(value)[:15],

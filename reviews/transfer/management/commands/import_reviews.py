@@ -14,7 +14,7 @@ from reviews.catalog.inputs import MAX_LENGTHS, clean_text, normalise
 from reviews.catalog.management.base import StoreCommand, get_shop, progress
 from reviews.catalog.models import Shop
 from reviews.tagging import batches
-from reviews.transfer import claims, importing, layouts, remarks
+from reviews.transfer import categories, claims, importing, layouts, remarks
 from reviews.transfer.errors import NeedsAnswer, TransferError
 from reviews.transfer.guessing import suggest_columns
 from reviews.transfer.management.files import open_input, write_output
@@ -69,6 +69,7 @@ class Command(StoreCommand):
         add("file", type=Path, help="the file, or - for standard input")
         add("--shop", required=True, metavar="SLUG")
         add("--product", default="", metavar="NAME", help="the product of rows that name none")
+        add("--category", default="", metavar="SLUG", help="of new products; default: the shop's")
         add("--source", default="", metavar="NAME", help="default: the platform detected")
         add(
             "--map",
@@ -88,6 +89,8 @@ class Command(StoreCommand):
 
     def handle(self, *, file: Path, **options: Any) -> None:
         shop = get_shop(options["shop"])
+        if options["category"] not in ("", *(known := categories.options(shop))):
+            raise CommandError(f"--category must be one of: {', '.join(known)}.")
         with importing.Reading() as reading:
             try:
                 with open_input(file) as stream, progress("Reading", None) as advance:
@@ -99,6 +102,9 @@ class Command(StoreCommand):
                 raise CommandError(str(error)) from None
             found = ", ".join(f"{part}={'+'.join(names)}" for part, names in plan.mapping.items())
             summary = f"{reading.survey.rows} rows from {plan.source_name}: {found}"
+            for misfit in categories.misfits(shop, plan, plan.choices.category):
+                option = f" (--category {misfit.suggestion})" if misfit.is_for_new_products else ""
+                self.note(f"{misfit}{option}")
             if options["dry_run"]:
                 self.stdout.write(summary)
                 return
@@ -158,6 +164,7 @@ def _choices(options: dict[str, Any]) -> Choices:
         columns=columns,
         scale=options["scale"],
         saved_on=options["saved_on"],
+        category=options["category"],
         month_first=order and order == "month-first",
         product=clean_text("--product", options["product"], 500),
         source=clean_text("--source", options["source"], MAX_LENGTHS["source"]),

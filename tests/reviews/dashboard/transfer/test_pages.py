@@ -146,6 +146,6 @@ def test_a_file_with_no_header_on_a_phone(live_server, open_page, shop, people):
         (2, "Loa Gió"),
         (5, "Loa Gió"),
     ]
-    for path in ("imports/", "export/", "settings/backup/"):
+    for path in ("settings/backup/", "imports/", "export/"):
         page.goto(f"{live_server.url}{ROOT}{path}")
         assert_accessible(page)
