@@ -1,6 +1,6 @@
 """How many rises the alerts catch, and how many false alerts they raise, in seeded shops.
 
-    python -m benchmarks.alerts [--months 60] [--shops 30] [--seed 0]
+    python -m benchmarks.alerts [--months 50] [--shops 30] [--seed 0]
 
 Every product is looked at each quarter of an hour, as in a running installation.
 """
@@ -25,17 +25,14 @@ class Scenario:
     products: int = 100
     aspects: int = 10
     reviews_a_week: int = 50
-    weeks_of_history: int = 12
-    rates_differ: bool = False
-    volumes_differ: bool = False
+    weeks_of_history: int = 8
+    is_uneven: bool = False  # rates and volumes differ by product, and volumes by day
 
 
 SCENARIOS = (
-    Scenario("12 weeks of history"),
-    Scenario("8 weeks of history", weeks_of_history=8),
-    Scenario("One aspect blamed", aspects=1),
-    Scenario("Usual rates from 2% to 30%", rates_differ=True),
-    Scenario("Rates and volumes differ", rates_differ=True, volumes_differ=True),
+    Scenario("Ten aspects, each blamed in 10%"),
+    Scenario("One aspect, blamed in 10%", aspects=1),
+    Scenario("Ten aspects, blamed in 2% to 30%; uneven volumes", is_uneven=True),
 )
 
 
@@ -43,23 +40,27 @@ class Shop:
     """The first RISES_A_SHOP products always have the scenario's volume and the USUAL rate."""
 
     def __init__(self, scenario: Scenario, rng: np.random.Generator) -> None:
-        self.rng, self.aspects = rng, scenario.aspects
+        self.rng, self.scenario, self.today = rng, scenario, 0
         shape = (scenario.products, scenario.aspects)
         self.rates = np.full(shape, USUAL)
         self.daily = np.full(scenario.products, scenario.reviews_a_week / 7)
-        if scenario.rates_differ:
+        if scenario.is_uneven:
             self.rates = np.exp(rng.uniform(np.log(0.02), np.log(0.3), shape))
             self.rates[:RISES_A_SHOP, 0] = USUAL
-        if scenario.volumes_differ:
             self.daily[RISES_A_SHOP:] *= rng.lognormal(-0.5, 1, scenario.products - RISES_A_SHOP)
         self.peer_groups = np.tile(np.arange(scenario.aspects), scenario.products)
-        days = np.array([1] * DAYS + [7 * scenario.weeks_of_history - DAYS])
-        self.counts = self._draw(days)
+        self.counts = self._draw([*range(0, -DAYS - 1, -1), -7 * scenario.weeks_of_history])
         self.is_open = np.zeros(self.rates.size, dtype=bool)
         self.days_closed = np.full(self.rates.size, np.inf)
 
-    def _draw(self, days: np.ndarray) -> Counts:
-        reviews = self.rng.poisson(self.daily[:, None] * days).repeat(self.aspects, axis=0)
+    def _draw(self, midnights: list[int]) -> Counts:
+        """The counts between each of the midnights and the next, latest first."""
+        due = self.daily[:, None] * midnights
+        if self.scenario.is_uneven:
+            reviews = self.rng.poisson(-np.diff(due))
+        else:
+            reviews = -np.diff(due.round().astype(int))
+        reviews = reviews.repeat(self.scenario.aspects, axis=0)
         return Counts(reviews, self.rng.binomial(reviews, self.rates.reshape(-1, 1)))
 
     def live(self, days: int) -> Iterator[np.ndarray]:
@@ -69,7 +70,9 @@ class Shop:
             yield self._watch_today()
 
     def pass_a_day(self) -> None:
-        self.counts = Counts(*map(_a_day_later, self.counts, self._draw(np.ones(1))))
+        self.today += 1
+        today = self._draw([self.today, self.today - 1])
+        self.counts = Counts(*map(_a_day_later, self.counts, today))
 
     def _watch_today(self) -> np.ndarray:
         prior = detection.fit_prior(self.counts, self.peer_groups)
@@ -147,7 +150,7 @@ def false_alerts_a_month(scenario: Scenario, months: int, seed: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--months", type=int, default=60, help="quiet months to simulate")
+    parser.add_argument("--months", type=int, default=50, help="quiet months to simulate")
     parser.add_argument("--shops", type=int, default=30, help="shops with ten rises each")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.utils import translation
 
@@ -133,7 +133,7 @@ def read(selection: Selection, aspect_names: Mapping[str, str], *, trends: bool 
     return Reading(sorted(themes, key=lambda theme: -theme.count), len(rows), is_partial)
 
 
-def _newest(selection: Selection) -> list[tuple[int, date | None, str, list[list]]]:
+def _newest(selection: Selection) -> list[tuple[int, date | None, str, list[list[Any]]]]:
     """Plain rows: a thousand Review objects would take most of a page's time."""
     reviews = selection.reviews().order_by("-recency", "-pk")
     versions = ("text_version", "correction__text_version")
