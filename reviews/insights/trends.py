@@ -8,6 +8,7 @@ from typing import Any
 
 from reviews.catalog import counting
 from reviews.catalog.counting import Count
+from reviews.catalog.models import ANY_ASPECT
 from reviews.catalog.selection import Selection
 from reviews.insights import periods
 from reviews.insights.profiles import Profile, add
@@ -33,10 +34,8 @@ class Trend:
         return next(_steps(start, end, self.step)) != (start, end)
 
 
-def trend(
-    selection: Selection, *, reviews: int, step: str = "", by_aspect: bool = False
-) -> Trend | None:
-    """`reviews` is the selection's size. None if the selection has no dates."""
+def trend(selection: Selection, *, reviews: int, step: str = "", aspect: str = "") -> Trend | None:
+    """`reviews` is the selection's size, and `aspect` one to count too. None without dates."""
     if not (extent := periods.extent(selection)):
         return None
     days = (extent[1] - extent[0]).days + 1
@@ -44,7 +43,7 @@ def trend(
     if step not in possible:
         step = _usual_step(days, reviews)
     ratings = _by_step(selection, step, "rating")
-    aspects = _by_step(selection, step, "aspect") if by_aspect else {}
+    aspects = _by_step(selection, step, about=aspect) if aspect else {}
     if not ratings:
         return None
     first, last = extent
@@ -86,11 +85,12 @@ def _steps(first: date, last: date, step: str) -> Iterator[tuple[date, date]]:
 
 
 def _by_step(
-    selection: Selection, step: str, group: counting.Group
+    selection: Selection, step: str, *by: counting.Group, about: str = ANY_ASPECT
 ) -> dict[date, dict[Any, Count]]:
+    """Each step's counts, by the further group if there is one, or else under `about`."""
     steps: dict[date, dict[Any, Count]] = defaultdict(dict)
-    counts = counting.count(selection, "month" if step == "month" else "day", group)
-    for (day, key), count in counts.items():
-        sums = steps[_step_start(day, step)]
+    counts = counting.count(selection, "month" if step == "month" else "day", *by, about=about)
+    for (day, *group), count in counts.items():
+        sums, key = steps[_step_start(day, step)], group[0] if group else about
         sums[key] = add((sums[key], count)) if key in sums else count
     return dict(steps)

@@ -45,9 +45,7 @@ def build(selection: Selection, *, aspect: str = "", step: str = "") -> Overview
         return view
     names = bundles.aspect_names(selection.shop)
     view.aspects = {code: names.get(code, code) for code in now.by_aspect}
-    view.trend = trends.trend(
-        selection, reviews=now.total.reviews, step=step, by_aspect=bool(aspect)
-    )
+    view.trend = trends.trend(selection, reviews=now.total.reviews, step=step, aspect=aspect)
     products = _busiest(now)
     if before and before.by_aspect:
         view.stories = _stories(now, before, products, view.aspects)
@@ -101,7 +99,7 @@ def _stories(
         (profile, Profile(before.selection.but(products=(pk,)), by_aspect=earlier.get(pk, {})))
         for pk, (_name, profile) in products.items()
     ]
-    named = {(pk,): name for pk, (name, _profile) in products.items()}
+    named: dict[tuple[int, ...], Cell] = {(pk,): name for pk, (name, _profile) in products.items()}
     return [
         headline.story(change, named.get(change.now.selection.products), names[change.aspect])
         for change in changes.find([*pairs, (now, before)])

@@ -80,7 +80,7 @@ def volume_chart(trend: Trend) -> Chart:
     data = [bars]
     layout = {"yaxis": charts.axis(nticks=3, tickformat=",d")}
     if any(means):
-        points = [mean and (mean.value, mean.low, mean.high) for mean in means]
+        points = [(mean.value, mean.low, mean.high) if mean else None for mean in means]
         texts = [charts.hover(a.text, f"{c.text} ★", c.note) for a, _b, c in rows]
         rated = [mean.n if mean else 0 for mean in means]
         line = _line(points, rated, "star", "circle") | charts.marks(stars, texts) | {"yaxis": "y2"}

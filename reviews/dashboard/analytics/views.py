@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 
 from csp.constants import UNSAFE_INLINE
@@ -10,7 +11,7 @@ from django.utils.translation import gettext as _
 from reviews.catalog import queue
 from reviews.catalog.models import Product, Role, Shop, Status
 from reviews.catalog.selection import Selection
-from reviews.dashboard.access import ShopRequest, shop_view
+from reviews.dashboard.access import ShopRequest, View, shop_view
 from reviews.dashboard.analytics import overview as overviews
 from reviews.dashboard.analytics import product_list, report
 from reviews.dashboard.analytics.compare_form import Choice
@@ -22,7 +23,9 @@ from reviews.insights import periods
 PRODUCTS_A_PAGE = 30
 
 # Plotly styles its charts inline, and passes through a blob to make a picture of one.
-draws_charts = csp_update({"style-src": [UNSAFE_INLINE], "img-src": ["blob:"]})
+draws_charts: Callable[[View], View] = csp_update(
+    {"style-src": [UNSAFE_INLINE], "img-src": ["blob:"]}
+)
 
 
 @shop_view(Role.VIEWER)

@@ -20,7 +20,7 @@ def test_weeks_run_from_monday_in_the_shops_zone_and_keep_their_gaps(shop):
     # Sunday 3 March at 17:30 UTC is already Monday in Vietnam.
     add_reviews(shop, [on(2024, 3, 3, 16, 30), on(2024, 3, 3, 17, 30), on(2024, 3, 19), "no date"])
     march = Selection(shop, start=date(2024, 3, 1), end=date(2024, 3, 20))
-    trend = trends.trend(march, reviews=3, step="week", by_aspect=True)
+    trend = trends.trend(march, reviews=3, step="week", aspect="BATTERY")
     assert outline(trend) == [(1, 3, 1), (4, 10, 1), (11, 17, 0), (18, 20, 1)]
     assert [trend.is_partial(point) for point in trend.points] == [True, False, False, True]
     assert [point.stars and point.stars.value for point in trend.points] == [5, 5, None, 5]

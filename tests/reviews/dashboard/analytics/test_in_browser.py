@@ -8,7 +8,8 @@ def visit(live_server, open_page, people, stocked):
     def open_as_owner(address, width=1280, **options):
         page = open_page(width, locale="en-GB", **options)
         log_in(page, live_server.url, people.owner)
-        page.goto(f"{live_server.url}/dashboard/main/{address}", wait_until="networkidle")
+        url = f"{live_server.url}/dashboard/main/{address}"
+        assert page.goto(url, wait_until="networkidle").ok
         return page
 
     return open_as_owner
