@@ -35,21 +35,21 @@ _NEWEST_MENTIONS = """
 class Claim(NamedTuple):
     aspect: str
     polarity: Polarity
-    count: Count
+    split: Count
 
     @property
     def backers(self) -> int:
-        return int(getattr(self.count, self.polarity))
+        return int(getattr(self.split, self.polarity))
 
     @property
     def strength(self) -> float:
         """How many reviews take this side, weighed by their share of those that could have."""
-        return self.backers * wilson(self.backers, self.count.reviews)[0]
+        return self.backers * wilson(self.backers, self.split.reviews)[0]
 
     @property
     def lead(self) -> float:
         """This side's share of all praise and blame, at the low end of its 95% interval."""
-        return wilson(self.backers, self.count.positive + self.count.negative)[0]
+        return wilson(self.backers, self.split.positive + self.split.negative)[0]
 
     @property
     def is_divided(self) -> bool:
@@ -73,7 +73,7 @@ def pros_and_cons(counts: Mapping[str, Count]) -> list[Claim]:
 def standouts(counts: Mapping[str, Count]) -> list[Claim]:
     """The most praised aspect and the most blamed other one, where there are such."""
     praised = _claims(counts, Polarity.POSITIVE, MIN_REVIEWS_TO_STAND_OUT)
-    best = [claim for claim in praised if claim.count.positive > claim.count.negative][:1]
+    best = [claim for claim in praised if claim.split.positive > claim.split.negative][:1]
     others = {code: count for code, count in counts.items() if not best or code != best[0].aspect}
     return best + _claims(others, Polarity.NEGATIVE, MIN_REVIEWS_TO_STAND_OUT)[:1]
 

@@ -18,14 +18,14 @@ MOST_PRODUCTS = 4
 class Cell(NamedTuple):
     praise: Choice
     blame: Choice
-    count: Count
+    split: Count
     leads: bool
 
     @property
     def percent(self) -> int | None:
         """The share of praise, given enough reviews for a percentage to mean something."""
-        reviews = self.count.reviews
-        return round(100 * self.count.positive / reviews) if reviews >= MIN_REVIEWS else None
+        reviews = self.split.reviews
+        return round(100 * self.split.positive / reviews) if reviews >= MIN_REVIEWS else None
 
 
 @require_safe

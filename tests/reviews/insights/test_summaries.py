@@ -54,7 +54,7 @@ def test_a_summary_is_short_and_never_contradicts_itself(counts):
         aspects = [claim.aspect for claim in claims]
         assert len(set(aspects)) == len(aspects) <= most
         assert "GENERAL" not in aspects
-        assert all(c.count.positive > c.count.negative for c in claims if c.polarity == "positive")
+        assert all(c.split.positive > c.split.negative for c in claims if c.polarity == "positive")
 
 
 def test_the_most_praised_aspect_is_not_just_the_most_discussed():
