@@ -68,7 +68,8 @@ def show_review(
     request: HttpRequest, product: Product, review_id: int, path: str, *, embedded: bool = False
 ) -> HttpResponse:
     filters = read_filters(request.GET, product, path)
-    context = _frame(product, path, embedded) | {"filters": filters}
+    context = _frame(product, path, embedded)
+    context["filters"] = filters
     review = get_review(product, review_id)
     context["card"] = make_card(review, filters, context["names"], whole=True)
     if "HX-Request" in request.headers:

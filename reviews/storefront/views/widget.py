@@ -23,12 +23,14 @@ from reviews.storefront.lookups import get_product
 from reviews.storefront.views.product import show_product, show_review
 
 View = Callable[..., HttpResponse]
+# Its own annotations know only of views without arguments.
+_any_site_may_frame: Callable[..., Any] = csp_replace({"frame-ancestors": ["*"]})
 
 
 def framed(view: View) -> View:
     @require_safe
     @xframe_options_exempt
-    @csp_replace({"frame-ancestors": ["*"]})
+    @_any_site_may_frame
     @wraps(view)
     def wrapper(request: HttpRequest, shop: str, language: str, **kwargs: Any) -> HttpResponse:
         if language not in dict(settings.LANGUAGES):
