@@ -1,8 +1,8 @@
 """Alerts, and the record of what has been e-mailed."""
 
+from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
-from typing import NamedTuple
 
 from django.conf import settings
 from django.db import models
@@ -13,7 +13,8 @@ from reviews.catalog.selection import Selection
 from reviews.insights.intervals import wilson
 
 
-class Blame(NamedTuple):
+@dataclass(frozen=True)
+class Blame:
     """How many of some reviews blame an aspect, and the selections that list both."""
 
     hits: int
@@ -45,13 +46,13 @@ class Mailed(models.Model):
         abstract = True
 
 
-class Alerts(models.QuerySet["Alert"]):
-    def of(self, shop: Shop) -> "Alerts":
+class Alerts(models.Manager["Alert"]):
+    def of(self, shop: Shop) -> models.QuerySet["Alert"]:
         return self.filter(product__shop=shop).select_related(
             "product__shop", "product__category__bundle", "acknowledged_by"
         )
 
-    def current(self, shop: Shop) -> "Alerts":
+    def current(self, shop: Shop) -> models.QuerySet["Alert"]:
         """The open ones, acknowledged or not, strongest first."""
         return self.of(shop).filter(closed_at=None).order_by("p_value", "pk")
 
@@ -75,7 +76,7 @@ class Alert(Mailed):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
     )
 
-    objects = Alerts.as_manager()
+    objects = Alerts()
 
     class Meta:
         constraints = (
