@@ -115,8 +115,10 @@ class _Question:
             return self._from_reviews(selection)
         if not (selection.start or selection.end or selection.dated):
             return self._from_table(ProductCount, _of_products(selection), selection)
-        if not (selection.products or selection.category or "product" in self.by):
-            days = Q(shop=selection.shop, day__range=_period(selection))
+        if not (selection.products or "product" in self.by):
+            days = Q(category__shop=selection.shop, day__range=_period(selection))
+            if selection.category:
+                days &= Q(category=selection.category)
             return self._from_table(DayCount, days, selection)
         if "day" in self.by:
             return self._from_reviews(selection)

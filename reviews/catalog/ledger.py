@@ -19,6 +19,7 @@ from reviews.catalog.models import (
     FacetCount,
     Mention,
     MonthCount,
+    Product,
     ProductCount,
     Review,
     Shop,
@@ -32,7 +33,7 @@ _SUMS = ("reviews", "positive", "neutral", "negative")
 TABLES: dict[type[models.Model], tuple[tuple[str, ...], tuple[str, ...]]] = {
     ProductCount: (("product", "aspect", "rating"), _SUMS),
     MonthCount: (("product", "aspect", "month", "rating"), _SUMS),
-    DayCount: (("shop", "day", "aspect", "rating"), _SUMS),
+    DayCount: (("category", "aspect", "day", "rating"), _SUMS),
     FacetCount: (("product", "facet", "value"), ("reviews",)),
 }
 
@@ -74,6 +75,20 @@ def changing(shop: Shop, review_ids: Iterable[int]) -> Iterator[list[int]]:
         before = read_facts(shop, list(review_ids))
         yield list(before)
         book(shop, before, read_facts(shop, list(before)))
+
+
+@contextmanager
+def recounting(product: Product) -> Iterator[None]:
+    """For a change to a product that moves its reviews between rows of the counts."""
+    with locked(product.shop):
+        out, back = Tally(), Tally()
+        for batch in in_batches(product.reviews.all()):
+            for facts in read_facts(product.shop, batch).values():
+                out.add(facts, -1)
+                back.add(facts)
+        out.save()
+        yield
+        back.save()
 
 
 def in_batches(reviews: models.QuerySet[Review]) -> Iterator[list[int]]:
@@ -123,8 +138,7 @@ def mention_rows(review_id: int, facts: Facts | None) -> list[Row]:
 class Tally:
     """Adds up what reviews contribute to each table of counts."""
 
-    def __init__(self, shop: Shop) -> None:
-        self._shop_id = shop.pk
+    def __init__(self) -> None:
         self._opinions: Counter[Row] = Counter()
         self._facets: Counter[Row] = Counter()
 
@@ -140,13 +154,15 @@ class Tally:
 
     def rows(self) -> dict[type[models.Model], list[Row]]:
         """Each table's rows, in the order of its fields in TABLES, without the all-zero ones."""
+        counted = Product.objects.filter(pk__in={key[0] for key in self._opinions})
+        categories = dict(counted.values_list("pk", "category"))
         products: dict[Row, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
         months, days = products.copy(), products.copy()
         for (product, day, rating, aspect, flags), count in self._opinions.items():
             targets = [products[product, aspect, rating]]
             if day:
                 targets.append(months[product, aspect, day.replace(day=1), rating])
-                targets.append(days[self._shop_id, day, aspect, rating])
+                targets.append(days[categories[product], aspect, day, rating])
             positive, neutral, negative = flags
             for sums in targets:
                 sums[0] += count
@@ -166,7 +182,7 @@ class Tally:
 
 
 def book(shop: Shop, before: dict[int, Facts], after: dict[int, Facts]) -> None:
-    tally = Tally(shop)
+    tally = Tally()
     outdated: list[int] = []
     mentions: list[Row] = []
     for review_id in sorted(before.keys() | after.keys()):
@@ -182,5 +198,5 @@ def book(shop: Shop, before: dict[int, Facts], after: dict[int, Facts]) -> None:
                 outdated.append(review_id)
     if outdated:
         Mention.objects.filter(review__in=outdated).delete()
-    bulk.insert(Mention, MENTION_FIELDS, mentions)
+    bulk.insert(Mention, MENTION_FIELDS, mentions, shared={"shop": shop.pk})
     tally.save()

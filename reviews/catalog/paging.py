@@ -8,13 +8,14 @@ from django.core.exceptions import BadRequest
 from django.db.models import BigIntegerField, F, Func, Q, QuerySet, Value
 from django.db.models.lookups import LessThan
 
-from reviews.catalog.models import Review
+from reviews.catalog.models import Review, Status
 from reviews.catalog.selection import Selection
 
 ORDERS = {
     "newest": ("recency", "pk"),
     "helpful": ("helpful_count", "recency", "pk"),
 }
+_FEW = (Status.PENDING, Status.HIDDEN)
 _CURSOR_PART = re.compile(r"[0-9]{1,18}")
 
 
@@ -57,9 +58,10 @@ def stream(selection: Selection) -> Iterator[Review]:
 def _ordered(selection: Selection, order: str) -> tuple[QuerySet[Review], tuple[str, ...]]:
     keys: tuple[str, ...] = ORDERS[order]
     aspects = selection.required_aspects
-    if aspects and selection.only_product and order == "newest" and not selection.words:
+    is_narrow = selection.words or len(selection.products) > 1 or selection.status in _FEW
+    if aspects and order == "newest" and not is_narrow:
         # Walk the mentions' own index, so that a rare aspect is as quick as a common one.
-        join = selection.mention_filter(aspects[0]) | {"product": selection.only_product}
+        join = selection.mention_filter(aspects[0]) | selection.recency_filter()
         reviews: QuerySet[Review] = (
             selection.with_mentions(aspects[1:])
             .filter(**{f"mentions__{name}": value for name, value in join.items()})

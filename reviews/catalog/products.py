@@ -95,8 +95,9 @@ def set_category(product: Product, category: Category) -> None:
         raise Category.DoesNotExist("The category belongs to another shop.")
     with ledger.locked(product.shop):
         same_model = Category.objects.get(products=product).bundle_id == category.bundle_id
-        product.category = category
-        product.save(update_fields=["category"])
+        with ledger.recounting(product):
+            product.category = category
+            product.save(update_fields=["category"])
         if not same_model:
             for batch in ledger.in_batches(product.reviews.all()):
                 with ledger.changing(product.shop, batch):

@@ -42,7 +42,9 @@ class Selection:
         return self.products[0] if len(self.products) == 1 else None
 
     def mention_filter(self, aspect: str) -> dict[str, Any]:
-        return {"aspect": aspect} | ({self.polarity: True} if self.polarity else {})
+        """It names the product or the shop, which lets the database start from the mentions."""
+        scope = {"product": self.only_product} if self.only_product else {"shop": self.shop.pk}
+        return {"aspect": aspect, **scope} | ({self.polarity: True} if self.polarity else {})
 
     def reviews(self) -> QuerySet[Review]:
         """The reviews, in no order. paging.py orders them and loads their spans."""
@@ -75,7 +77,11 @@ class Selection:
             "source": self.source,
             "status": self.status,
         }
-        filters = {name: value for name, value in filters.items() if value}
+        return {name: value for name, value in filters.items() if value} | self.recency_filter()
+
+    def recency_filter(self) -> dict[str, Any]:
+        """The period, as lookups that fit reviews and mentions alike."""
+        filters = {}
         if self.start:
             filters["recency__gte"] = self._instant(self.start, time.min)
         if self.end:

@@ -3,7 +3,7 @@
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from reviews.catalog import bundles, ledger
+from reviews.catalog import bundles, ledger, products
 from reviews.catalog.models import Category, Member, Review, Role, Shop
 from reviews.catalog.models.shops import validate_time_zone
 from reviews.catalog.writing import place_in_time
@@ -40,6 +40,13 @@ def create_category(
     category.full_clean()
     category.save()
     return category
+
+
+def delete_shop(shop: Shop) -> None:
+    """A product at a time, since Django would load every review at once to delete them."""
+    for product in shop.products.all():
+        products.delete(product)
+    shop.delete()
 
 
 def set_time_zone(shop: Shop, name: str) -> None:

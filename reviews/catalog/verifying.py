@@ -10,14 +10,13 @@ from reviews.catalog import ledger
 from reviews.catalog.models import DayCount, Mention, Review, Shop
 from reviews.catalog.tags import spans_fit
 
-
 Advance = Callable[[int], None]
 
 
 def problems(shop: Shop, advance: Advance = lambda done: None) -> list[str]:
     """Whatever is inconsistent in the shop. Writes to it wait meanwhile."""
     found: list[str] = []
-    tally = ledger.Tally(shop)
+    tally = ledger.Tally()
     with ledger.locked(shop):
         for batch in ledger.in_batches(shop.reviews.all()):
             facts = ledger.read_facts(shop, batch)
@@ -46,7 +45,8 @@ def rebuild(shop: Shop, advance: Advance = lambda done: None) -> None:
 
 
 def _counts(shop: Shop, model: type[models.Model]) -> models.QuerySet[models.Model]:
-    return model._default_manager.filter(**{"shop" if model is DayCount else "product__shop": shop})
+    path = "category__shop" if model is DayCount else "product__shop"
+    return model._default_manager.filter(**{path: shop})
 
 
 def _span_problems(review_ids: list[int]) -> Iterator[str]:

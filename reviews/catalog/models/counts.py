@@ -6,7 +6,7 @@ cost as much to check as the rows do to write.
 
 from django.db import models
 
-from reviews.catalog.models.shops import Product, Shop
+from reviews.catalog.models.shops import Category, Product, Shop
 
 
 class AspectCount(models.Model):
@@ -39,9 +39,9 @@ class MonthCount(AspectCount):
 
 
 class DayCount(AspectCount):
-    pk = models.CompositePrimaryKey("shop", "day", "aspect", "rating")
-    shop = models.ForeignKey(
-        Shop, models.CASCADE, related_name="+", db_index=False, db_constraint=False
+    pk = models.CompositePrimaryKey("category", "aspect", "day", "rating")
+    category = models.ForeignKey(
+        Category, models.CASCADE, related_name="+", db_index=False, db_constraint=False
     )
     day = models.DateField()
 

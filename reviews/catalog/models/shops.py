@@ -26,6 +26,10 @@ class Shop(models.Model):
     )
     created_at = models.DateTimeField(auto_now_add=True)
 
+    class Meta:
+        verbose_name = _("shop")
+        verbose_name_plural = _("shops")
+
     def __str__(self) -> str:
         return self.name
 
@@ -43,11 +47,18 @@ class Role(models.TextChoices):
 
 
 class Member(models.Model):
-    shop = models.ForeignKey(Shop, models.CASCADE, related_name="members")
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="members", verbose_name=_("shop"))
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        related_name="memberships",
+        verbose_name=_("account"),
+    )
     role = models.CharField(_("role"), max_length=10, choices=Role)
 
     class Meta:
+        verbose_name = _("member")
+        verbose_name_plural = _("members")
         constraints = (models.UniqueConstraint(fields=["shop", "user"], name="one_role_a_shop"),)
 
     def __str__(self) -> str:
@@ -81,7 +92,9 @@ class Bundle(models.Model):
 
 
 class Category(models.Model):
-    shop = models.ForeignKey(Shop, models.CASCADE, related_name="categories")
+    shop = models.ForeignKey(
+        Shop, models.CASCADE, related_name="categories", verbose_name=_("shop")
+    )
     slug = models.SlugField()
     name = models.CharField(_("name"), max_length=100)
     bundle = models.ForeignKey(
@@ -107,14 +120,18 @@ class Category(models.Model):
 
 
 class Product(models.Model):
-    shop = models.ForeignKey(Shop, models.CASCADE, related_name="products")
-    category = models.ForeignKey(Category, models.RESTRICT, related_name="products")
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="products", verbose_name=_("shop"))
+    category = models.ForeignKey(
+        Category, models.RESTRICT, related_name="products", verbose_name=_("category")
+    )
     slug = models.SlugField(max_length=100)
     name = models.CharField(_("name"), max_length=500)
     external_id = models.CharField(_("product id on your site"), max_length=200, blank=True)
     sku = models.CharField("SKU", max_length=200, blank=True)
 
     class Meta:
+        verbose_name = _("product")
+        verbose_name_plural = _("products")
         constraints = (
             models.UniqueConstraint(fields=["shop", "slug"], name="product_slug_in_shop"),
         )

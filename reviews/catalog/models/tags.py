@@ -9,7 +9,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from reviews.catalog.models.reviews import Review
-from reviews.catalog.models.shops import Bundle, Product
+from reviews.catalog.models.shops import Bundle, Product, Shop
 
 # Stands for the review as a whole where an aspect's code is expected.
 ANY_ASPECT = "*"
@@ -95,7 +95,10 @@ class Mention(models.Model):
     positive = models.BooleanField()
     neutral = models.BooleanField()
     negative = models.BooleanField()
-    # Copied from the review, so that one index lists a product's mentions in order.
+    # Copied from the review, so that an index lists mentions in order.
+    shop = models.ForeignKey(
+        Shop, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False
+    )
     product = models.ForeignKey(
         Product, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False
     )
@@ -104,6 +107,7 @@ class Mention(models.Model):
     class Meta:
         indexes = (
             models.Index(fields=["product", "aspect", "recency", "review"], name="mention_newest"),
+            models.Index(fields=["shop", "aspect", "recency", "review"], name="mention_in_shop"),
         )
 
     def __str__(self) -> str:

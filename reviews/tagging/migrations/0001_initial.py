@@ -10,7 +10,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("catalog", "0003_taggedcount"),
+        ("catalog", "0002_search_index"),
     ]
 
     operations = [
