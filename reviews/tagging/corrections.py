@@ -48,7 +48,9 @@ def _doubtful(shop: Shop) -> QuerySet[Review]:
 
 def made_in(shop: Shop, category: Category | None = None) -> QuerySet[Correction]:
     found = Correction.objects.alias(shop_key=F("review__shop") + 0).filter(shop_key=shop.pk)
-    return found.filter(review__product__category=category) if category else found
+    if category is None:
+        return found
+    return found.alias(key=F("review__product__category") + 0).filter(key=category.pk)
 
 
 def labelled(corrections: QuerySet[Correction]) -> Iterator[files.Review]:

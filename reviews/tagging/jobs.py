@@ -91,8 +91,8 @@ def _move(job: RetagJob, states: tuple[State, ...], **values: object) -> None:
 class Runner:
     """Works on jobs, in batches sized so that even a slow model ends one within its claim."""
 
-    BATCH_SECONDS = 0.7
-    SMALLEST, FIRST, LARGEST = 10, 100, 2000
+    BATCH_SECONDS = 4
+    SMALLEST, FIRST, LARGEST = 10, 200, 2000
 
     def __init__(self) -> None:
         self._sizes: dict[int, int] = {}
@@ -138,7 +138,7 @@ class Runner:
     def _work(self, claim: Claim) -> batches.Outcome:
         began, size = time.monotonic(), len(claim.review_ids)
         outcome = batches.tag_reviews(claim.review_ids)
-        fitting = min(int(size * self.BATCH_SECONDS / (time.monotonic() - began)), 4 * size)
+        fitting = min(int(size * self.BATCH_SECONDS / (time.monotonic() - began)), 10 * size)
         self._sizes[claim.job_id] = min(max(fitting, self.SMALLEST), self.LARGEST)
         _settle(claim, outcome)
         return outcome

@@ -13,7 +13,7 @@ from nlp.training.corpus import text_key
 HELD_OUT_SHARE = 0.25
 # Each correction is shown this often in an epoch, beside this many replayed reviews.
 REPEATS = 3
-REPLAYS = 3
+REPLAYS = 8
 MOST_REPEATED = 3000  # examples; with many corrections, repeating adds only time
 MOST_UNSEEN = 500
 

@@ -145,8 +145,12 @@ def switch(
         category.refresh_from_db(fields=["bundle"])
         if category.bundle == bundle:
             return False
-        category.activations.create(
-            bundle=bundle, previous=category.bundle, made_by=by, is_rollback=is_rollback
+        Activation.objects.create(
+            category=category,
+            bundle=bundle,
+            previous=category.bundle,
+            made_by=by,
+            is_rollback=is_rollback,
         )
         category.bundle = bundle
         category.save(update_fields=["bundle"])
@@ -164,7 +168,8 @@ def activate(
 
 def last_change(category: Category) -> Activation | None:
     """The change that a rollback would undo."""
-    return category.activations.filter(is_undone=False, is_rollback=False).order_by("pk").last()
+    standing = Activation.objects.filter(category=category, is_undone=False, is_rollback=False)
+    return standing.order_by("pk").last()
 
 
 def roll_back(category: Category, *, by: str = "") -> RetagJob:

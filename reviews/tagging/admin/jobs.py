@@ -34,9 +34,8 @@ class SelectionForm(ScopeForm):
 
 @admin.register(RetagJob)
 class RetagJobAdmin(SiteAdmin):
-    list_display = ("__str__", "scope", "model_names", "state", "progress", "by", "created_at")
-    list_display_links = ("__str__", "scope")
-    list_filter = ("state", "shop")
+    list_display = ("scope", "model_names", "state", "progress", "by", "created_at")
+    search_fields = ("shop__name", "shop__slug", "started_by")
     sortable_by = ()
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[RetagJob]:
