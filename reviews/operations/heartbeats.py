@@ -30,8 +30,9 @@ def alive() -> QuerySet[Heartbeat]:
 
 def beat(duty: Duty) -> None:
     # The database's clock, since the machines' own may differ.
-    process = {"duty": duty, "host": socket.gethostname(), "pid": os.getpid()}
-    Heartbeat.objects.update_or_create({"seen_at": Now()}, **process)
+    Heartbeat.objects.update_or_create(
+        {"seen_at": Now()}, duty=duty, host=socket.gethostname(), pid=os.getpid()
+    )
     Heartbeat.objects.filter(seen_at__lt=Now() - timedelta(days=1)).delete()
     throughput.forget_old()
 
