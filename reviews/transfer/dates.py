@@ -24,12 +24,23 @@ YEAR_FIRST = re.compile(r"(\d{4})[/.-](\d{1,2})[/.-](\d{1,2})")
 YEAR_LAST = re.compile(r"(?<![\d/.-])(\d{1,2})[/.-](\d{1,2})[/.-](\d{4}|\d\d)(?!\d)")
 VIETNAMESE = re.compile(r"(\d{1,2}) (?:thang|thg|th) ?(\d{1,2}) (?:nam )?(\d{4})")
 ENGLISH_MONTH = re.compile(r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)")
-RELATIVE = re.compile(r"(.* )?(truoc|ago)|hom (qua|nay|kia)|yesterday|today|vua xong|just now")
-LOOSE_WORDS = {"khoang": "", "about": "", "mot": "1", "vua": "hom", "xong": "nay"}
+RELATIVE = re.compile(
+    r"(?:(?:\d+|mot|an?) ?)?[a-z]+ (?:truoc|ago)\b"
+    r"|hom (qua|nay|kia)|yesterday|today|vua xong|just now"
+)
+LEAD_IN = re.compile(r"(?:(?:da|danh gia|vao|dang|khoang|hon|about|over|posted|reviewed) )*")
+LOOSE_WORDS = {"mot": "1", "vua": "hom", "xong": "nay"}
 
 
 def is_relative(cell: str) -> bool:
-    return bool(RELATIVE.fullmatch(words(cell.partition("|")[0])))
+    return len(cell.partition("|")[0]) < 60 and bool(_relative_phrase(cell))
+
+
+def _relative_phrase(cell: str) -> str:
+    """`2 thang truoc` out of `Đánh giá vào 2 tháng trước`, but not out of a sentence."""
+    plain = words(cell.partition("|")[0])
+    match = RELATIVE.search(plain)
+    return match[0] if match and LEAD_IN.fullmatch(plain[: match.start()]) else ""
 
 
 class DateReader:
@@ -75,7 +86,7 @@ class DateReader:
         if day := _read_day(rest, self.month_first):
             return datetime.combine(day, _read_clock(clock) if clock else time())
         if self.saved_on and is_relative(cell):
-            return _count_back(words(cell), self.saved_on)
+            return _count_back(_relative_phrase(cell), self.saved_on)
         return None
 
 
@@ -128,4 +139,4 @@ def _count_back(phrase: str, saved_on: date) -> datetime | None:
 def _ask_dateparser(text: str, **settings: Any) -> datetime | None:
     import dateparser  # slow to import, and most files never need it
 
-    return dateparser.parse(text, languages=["en", "vi"], settings=settings)  # type: ignore[arg-type]
+    return dateparser.parse(text, languages=["en", "vi"], settings=settings)

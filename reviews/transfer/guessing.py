@@ -65,6 +65,11 @@ def _holds_scores(column: Column) -> bool:
     return column.share(read_score) >= 0.5
 
 
+def _is_score(value: str) -> bool:
+    """A score in figures. Under `Đánh giá`, `Bình thường` is more likely the review itself."""
+    return value[0].isdigit() and (read_score(value) or (0,))[0] >= 1
+
+
 def _is_fraction(value: str) -> bool:
     return bool((read_score(value) or (0,))[0] % 0.5)
 
@@ -190,6 +195,7 @@ class _Guess:
         self.by_name("rating", lambda c: _holds_scores(c) and not c.share(_is_fraction))
         self.by_name("rating", _holds_whole_scores, names=sources.DOUBTFUL_RATINGS)
         self.by_name("rating", _holds_scores)
+        self.by_name("rating", lambda c: c.share(_is_score) >= 0.5, names=sources.LIKELY_RATINGS)
         hinted = self.hinted("rating", _holds_whole_scores)
         overall = [column for column in hinted if mentions(column.name, sources.OVERALL)]
         if len(overall or hinted) == 1:

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import replace
+from typing import Any
 
 from reviews.catalog.models import Shop
 from reviews.transfer.guessing import suggest_columns
@@ -19,7 +20,7 @@ def remember(shop: Shop, plan: Plan) -> None:
         earlier_scale=choices.scale or choices.earlier_scale,
         month_first=choices.month_first,
     )
-    layout = {"shop": shop, "signature": _signature(plan.survey)}
+    layout: dict[str, Any] = {"shop": shop, "signature": _signature(plan.survey)}
     if kept == Choices():
         RememberedLayout.objects.filter(**layout).delete()
     else:

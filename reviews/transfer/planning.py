@@ -54,8 +54,9 @@ class Choices:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Choices":
-        saved_on = stored.get("saved_on")
-        return cls(**stored | {"saved_on": saved_on and date.fromisoformat(saved_on)})
+        if saved_on := stored.get("saved_on"):
+            stored = stored | {"saved_on": date.fromisoformat(saved_on)}
+        return cls(**stored)
 
 
 @dataclass

@@ -116,6 +116,7 @@ NAMES["status"] = STATUS_WORDS + SHOWN_FLAGS + HIDDEN_FLAGS
 DOUBTFUL_RATINGS = keys(
     "score, điểm, điểm số, đánh giá, overall, sentiments, sentiment, point, points, vote, review"
 )
+LIKELY_RATINGS = keys("score, điểm, điểm số, đánh giá")  # of those, even with odd scores
 # These name the product when their values repeat down the file, as a product's name does.
 DOUBTFUL_PRODUCTS = keys("title, name, tên, tiêu đề")
 DOUBTFUL_URLS = keys("url, link")

@@ -115,7 +115,8 @@ class Storer:
                 self.contents[identity] = content
             elif self.contents[identity] == content:
                 self.remarks["repeated"] += 1
-                continue
+                if review.status == Status.PUBLISHED:  # a repeat that hides the review does count
+                    continue
             else:
                 reason = _("An earlier row has the same id but other text or stars.")
                 rejected.append(self._rejection(record, reason))

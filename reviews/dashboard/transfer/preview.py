@@ -97,5 +97,5 @@ def _rows(plan: Plan, job: Import) -> list[dict[str, Any]]:
             product = name or sku or external_id or plan.choices.product or UNNAMED_PRODUCT
             fields = row.fields | {"product": product, "number": record.number}
             fields = {k: normalise(v) if isinstance(v, str) else v for k, v in fields.items()}
-            shown.append(fields | {"status": Status(fields["status"])})
+            shown.append(fields | {"status": Status(row.fields["status"])})
     return shown

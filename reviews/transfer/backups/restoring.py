@@ -79,6 +79,7 @@ class _Restorer:
             User: {account.pop("pk"): self._account(account) for account in header["accounts"]},
             Bundle: {bundle.pop("pk"): _bundle(bundle) for bundle in header["models"]},
         }
+        self.skipped: dict[Table, set[int]] = {}
         self.new_sources: set[int | None] = set()
 
     def load(self, line: dict[str, Any]) -> None:
@@ -101,6 +102,8 @@ class _Restorer:
         rows = [
             row for i, row in enumerate(zip(*columns.values(), strict=True)) if i not in skipped
         ]
+        ids = columns[table._meta.pk.name] if skipped else []
+        self.skipped.setdefault(table, set()).update(ids[index] for index in skipped)
         added_since = {name: f.get_default() for name, f in fields.items() if name not in columns}
         bulk.insert(table, list(columns), rows, shared=added_since)
 
@@ -145,6 +148,8 @@ class _Restorer:
         """Rows of an account that was not linked, and those that the shop's original holds."""
         if field.related_model is User and not field.null:
             yield from (index for index, pk in enumerate(values) if pk is None)
+        elif gone := self.skipped.get(field.related_model):
+            yield from (index for index, pk in enumerate(values) if pk in gone)
         elif field.unique and not field.primary_key and not field.is_relation:
             clashing = table._base_manager.filter(**{f"{field.name}__in": values})
             if taken := set(clashing.values_list(field.name, flat=True)):

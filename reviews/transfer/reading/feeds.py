@@ -25,9 +25,9 @@ def read_xml(text: TextIO) -> Iterator[Record]:
                     review = element
                 continue
             around.pop()
-            if element is review:
+            if review is not None and element is review:
                 number += 1
-                value = _value(element)
+                value = _value(review)
                 yield Record(number, flatten(value if isinstance(value, dict) else {"text": value}))
                 review = None
             if review is None and around:

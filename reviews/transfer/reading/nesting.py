@@ -117,7 +117,7 @@ def _lists_in(node: dict[str, Any]) -> Iterator[list[Any]]:
 
 def product_cells(node: dict[str, Any]) -> Cells:
     """What an object around reviews says about their product."""
-    cells = {}
+    cells: Cells = {}
     for name, value in node.items():
         if isinstance(value, dict) and name in ("product", "item", "product_info"):
             found = flatten(value, f"{name}.")

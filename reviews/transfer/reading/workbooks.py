@@ -3,6 +3,7 @@
 import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -78,11 +79,23 @@ def _review_sheets(book: CalamineWorkbook) -> Iterator[Record]:
 
 
 def _rows(book: CalamineWorkbook, name: str) -> Iterator[Row]:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=True)
     if sheet.start is None:
         return
-    for number, values in enumerate(sheet.iter_rows(), 1):
-        yield Row(number, [value if type(value) is str else to_cell(value) for value in values])
+    # A product's name is often written once, in a cell merged down the side of its reviews.
+    merges: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    for (top, left), (bottom, _right) in sheet.merged_cell_ranges or ():
+        if bottom > top and sheet.start[1] <= left < sheet.start[1] + sheet.width:
+            merges[top].append((left - sheet.start[1], bottom))
+    carried: dict[int, tuple[str, int]] = {}
+    for line, values in enumerate(sheet.iter_rows()):
+        cells = [value if type(value) is str else to_cell(value) for value in values]
+        if carried and any(cells):
+            for place, (cell, bottom) in carried.items():
+                cells[place] = cells[place] or (cell if line <= bottom else "")
+        for place, bottom in merges.get(line, ()):
+            carried[place] = (cells[place], bottom)
+        yield Row(line + 1, cells)
 
 
 def _check_unpacked(file: BinaryIO) -> None:

@@ -10,6 +10,7 @@ from nlp import Span
 from reviews.catalog import counting, tags, verifying, writing
 from reviews.catalog.models import ApiKey, Bundle, Review, Shop, Status
 from reviews.catalog.selection import Selection
+from reviews.insights.models import OptOut
 from reviews.tagging.models import BundlePart, BundleSource
 from reviews.transfer.backups import tables
 from reviews.transfer.backups.restoring import restore
@@ -70,6 +71,7 @@ def test_a_copy_beside_the_original(full_shop, people):
 
 @pytest.mark.parametrize("with_passwords", [False, True])
 def test_accounts_come_back_with_passwords_only_if_asked(full_shop, people, with_passwords):
+    OptOut.objects.create(member=full_shop.members.get(user=people.viewer))
     content = backup(full_shop, with_passwords=with_passwords)
     assert (people.owner.password.encode() in gzip.decompress(content)) == with_passwords
     full_shop.delete()

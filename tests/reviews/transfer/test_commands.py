@@ -6,6 +6,7 @@ import json
 import sqlite3
 from contextlib import closing
 
+import psycopg
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -78,7 +79,7 @@ def test_a_killed_import_is_finished_by_running_it_again(installation, tmp_path)
         kept = stored()
     found = json.loads(site.run(*command).stdout)
     assert found == {"created": 20_000 - kept, "updated": 0, "unchanged": kept, "rejected": 0}
-    site.run("verify")
+    assert "many.csv" not in site.run("verify").stdout
 
 
 def test_the_way_up_from_sqlite_to_postgresql(installation, postgres, tmp_path):
@@ -98,3 +99,20 @@ def test_the_way_up_from_sqlite_to_postgresql(installation, postgres, tmp_path):
     again = large.run("import_reviews", "-", "--shop", "sen", input=table + "Mới,\n")
     assert again.stdout == "1 created, 0 updated, 2 unchanged, 0 rejected\n"
     assert large.exported("sen")[0]["labels"]
+
+
+UPLOAD = """
+from tests.reviews.transfer.files import upload
+upload(Shop.objects.get(), "text\\nPin rất trâu\\n")
+"""
+
+
+def test_a_celery_worker_that_shares_only_the_database_imports(installation, postgres, redis):
+    servers = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
+    web, other_machine = installation(**servers), installation(**servers)
+    web.run("create_shop", "sen")
+    other_machine.start("worker")
+    web.run("shell", "-c", UPLOAD)
+    with psycopg.connect(servers["DATABASE_URL"], autocommit=True) as database:
+        query = "SELECT 1 FROM catalog_tagging WHERE spans <> '[]'"
+        wait_until(lambda: database.execute(query).fetchone(), what="the imported review's tags")

@@ -222,5 +222,10 @@ def test_it_asks_rather_than_guess(content, option, answer):
     assert (first["rating"], first["text"]) == (4, "Pin dùng rất lâu")
 
 
+def test_low_and_half_scores_under_a_doubtful_name():
+    assert column("rating", "Điểm;Nhận xét\n1;Dở\n2;Kém\n") == [1, 2]
+    assert column("rating", "Đánh giá;Nhận xét\n4,5;Tốt\n3,5;Ổn\n") == [5, 4]
+
+
 def test_one_slip_is_not_another_scale():
     assert column("rating", "rating,text\n5,Tốt\n7,Nhầm\n4,Ổn\n") == [5, None, 4]

@@ -9,6 +9,7 @@ from django.utils import timezone
 from reviews.catalog import queue, verifying, writing
 from reviews.catalog.inputs import MAX_TEXT_LENGTH
 from reviews.catalog.models import Status
+from reviews.catalog.shops import create_category
 from reviews.transfer import claims, importing, layouts, remarks, tasks, undoing, uploads
 from reviews.transfer.models import Import, UploadChunk
 from reviews.transfer.planning import Choices
@@ -84,6 +85,11 @@ def test_a_file_with_no_status_publishes_nothing_that_was_hidden(shop):
     assert shop.reviews.values_list("text", "status").get() == ("Đẹp lắm", "hidden")
 
 
+def test_a_review_hidden_in_any_of_its_rows_is_hidden(shop):
+    run_import(shop, "review_id,text,hidden\nr1,Đẹp,0\nr1,Đẹp,1\nr1,Đẹp,0\n")
+    assert shop.reviews.get().status == "hidden"
+
+
 def test_relative_dates_wait_for_the_day_saved(shop):
     table = "text,date\nĐẹp,2 tuần trước\nBền,hôm nào đó\n"
     said = " ".join(remarks.describe(run_import(shop, table).remarks))
@@ -98,6 +104,14 @@ def test_the_given_product_serves_only_rows_that_name_none(shop):
     run_import(shop, "product,text,rating\nLoa,,5\n,Êm,\n", product="Quạt")
     found = shop.reviews.order_by("pk").values_list("product__name", "text", "rating")
     assert list(found) == [("Loa", "", 5), ("Quạt", "Êm", None)]
+
+
+def test_new_products_go_to_the_chosen_category(shop):
+    run_import(shop, "product,text\nLoa,Hay\n")
+    create_category(shop, "shirts")
+    run_import(shop, "product,text\nLoa,Rè\nÁo,Mát\n", category="shirts")
+    found = dict(shop.products.values_list("name", "category__slug"))
+    assert found == {"Loa": "phones", "Áo": "shirts"}
 
 
 def test_rejected_rows_come_back_and_can_be_mended(shop):

@@ -6,6 +6,7 @@ import unicodedata
 import zipfile
 from datetime import datetime
 
+import openpyxl
 import pytest
 import xlwt
 from hypothesis import given
@@ -122,6 +123,16 @@ def test_a_broken_line_costs_only_itself():
     rows = read('{"text": "Đẹp"}\n{"text": "Dở\n{"text": "Bền", "rating": NaN}\n')
     assert [row.get("text") for row in rows] == ["Đẹp", None, "Bền"]
     assert rows[1]["row"] == 2
+
+
+def test_a_cell_merged_down_serves_each_of_its_rows():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in [[], ["product", "text"], ["Loa", "Hay"], [None, "Rè"], [None, "Êm"], ["Quạt", ""]]:
+        book.active.append([None, *row])
+    book.active.merge_cells("B3:B4")
+    book.save(file)
+    assert column("product", file.getvalue()) == ["Loa", "Loa", "", None]
+    assert read(file.getvalue())[-1]["row"] == 6
 
 
 def test_excel_dates_and_escapes():

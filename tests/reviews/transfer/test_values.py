@@ -93,8 +93,23 @@ def test_markup_is_taken_only_off_html(cell, is_html, text):
             "2025-03-06 12:00",
             ["2 tuần trước", "2 tuan truoc", "2 weeks ago", "khoảng 14 ngày trước"],
         ),
-        ("2025-02-20 12:00", ["một tháng trước", "a month ago"]),
-        (None, ["", "0", "31/02/2025", "Đã dùng khoảng 1 tháng", "3/2025", "01/01/2999", "5"]),
+        (
+            "2025-02-20 12:00",
+            ["một tháng trước", "a month ago", "Đánh giá vào 1 tháng trước · Đã dùng 2 ngày"],
+        ),
+        (
+            None,
+            [
+                "",
+                "0",
+                "31/02/2025",
+                "Đã dùng khoảng 1 tháng",
+                "3/2025",
+                "Mua 2 tuần trước",
+                "01/01/2999",
+                "5",
+            ],
+        ),
     ],
 )
 def test_dates(expected, cells):

@@ -141,6 +141,9 @@ class Command(StoreCommand):
                 importing.store(job, reading, plan, advance)
         except claims.LostClaim:
             raise CommandError("The import was undone from the dashboard.") from None
+        # This run has finished what an interrupted one began.
+        earlier = shop.imports.filter(state=State.RUNNING, is_upload=False, file_name=job.file_name)
+        earlier.update(state=State.FAILED, claimed_until=None)
         return job
 
     def report(self, job: Import, rejected_file: Path | None) -> None:
