@@ -1,5 +1,6 @@
 """The `khenche` command: the tagger's commands, which need no database, and Django's."""
 
+import gc
 import os
 import sys
 
@@ -20,10 +21,17 @@ def main() -> None:
         django.setup()
     except (ImproperlyConfigured, OSError) as error:
         sys.exit(f"khenche: {error}")
+    collect_garbage_rarely()
     if arguments in ([], ["help"], ["--help"], ["-h"]):
         print(_overview())
     else:
         execute_from_command_line(["khenche", *arguments])
+
+
+def collect_garbage_rarely() -> None:
+    """Batches and pages make many short-lived objects, and each pass walks all of Django's too."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def _overview() -> str:

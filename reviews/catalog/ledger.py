@@ -1,7 +1,7 @@
 """Keeps mentions and counts in step with reviews.
 
-Every write to a review or its spans happens inside `changing`, which compares the reviews before
-and after and books the difference in the same transaction.
+Every write to a review or its spans books the difference that it makes, in the same transaction.
+`changing` does so for any write, by comparing the reviews before and after.
 """
 
 from collections import Counter, defaultdict
@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from datetime import date
 from typing import Any, NamedTuple
 
-from django.db import models, transaction
+from django.db import connection, models, transaction
 
 from reviews.catalog import bulk
 from reviews.catalog.models import (
@@ -37,8 +37,9 @@ TABLES: dict[type[models.Model], tuple[tuple[str, ...], tuple[str, ...]]] = {
     FacetCount: (("product", "facet", "value"), ("reviews",)),
 }
 
-_POLARITY_INDEX = {"POSITIVE": 0, "NEUTRAL": 1, "NEGATIVE": 2}
-_NO_OPINION = (False, False, False)
+_POLARITY_BITS = {"POSITIVE": 1, "NEUTRAL": 2, "NEGATIVE": 4}
+_FLAGS = [tuple(bool(bits & bit) for bit in _POLARITY_BITS.values()) for bits in range(8)]
+_NO_OPINION = _FLAGS[0]
 
 Row = tuple[Any, ...]
 
@@ -66,6 +67,21 @@ def locked(shop: Shop) -> Iterator[None]:
         current = Shop.objects.select_for_update(no_key=True).filter(pk=shop.pk)
         shop.time_zone = current.values_list("time_zone", flat=True).get()
         yield
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """See the database as of one moment. Unlike `atomic` on SQLite, it holds up no writer."""
+    if connection.in_atomic_block:
+        yield
+        return
+    repeatable = " ISOLATION LEVEL REPEATABLE READ" if connection.vendor == "postgresql" else ""
+    with connection.cursor() as cursor:
+        cursor.execute(f"BEGIN{repeatable}")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
 
 
 @contextmanager
@@ -112,18 +128,18 @@ def read_facts(shop: Shop, review_ids: Sequence[int]) -> dict[int, Facts]:
     )
     # The shop is checked here: in SQL it tempts the planner to walk the shop's whole index.
     return {
-        pk: Facts._make([*rest, _opinions(corrected if corrected_version == version else spans)])
+        pk: Facts._make([*rest, opinions_in(corrected if corrected_version == version else spans)])
         for pk, shop_id, version, corrected_version, corrected, spans, *rest in rows
         if shop_id == shop.pk
     }
 
 
-def _opinions(spans: list[list[Any]] | None) -> dict[str, tuple[bool, ...]]:
-    found: dict[str, list[bool]] = defaultdict(lambda: [False, False, False])
+def opinions_in(spans: Sequence[Sequence[Any]] | None) -> dict[str, tuple[bool, ...]]:
+    found: dict[str, int] = {}
     for _start, _end, aspect, polarity, _confidence in spans or ():
-        index = _POLARITY_INDEX[polarity]
-        found[aspect][index] = found[ANY_ASPECT][index] = True
-    return {aspect: tuple(flags) for aspect, flags in found.items()}
+        for key in (aspect, ANY_ASPECT):
+            found[key] = found.get(key, 0) | _POLARITY_BITS[polarity]
+    return {aspect: _FLAGS[bits] for aspect, bits in found.items()}
 
 
 def mention_rows(review_id: int, facts: Facts | None) -> list[Row]:
@@ -159,6 +175,8 @@ class Tally:
         products: dict[Row, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
         months, days = products.copy(), products.copy()
         for (product, day, rating, aspect, flags), count in self._opinions.items():
+            if not count:
+                continue
             targets = [products[product, aspect, rating]]
             if day:
                 targets.append(months[product, aspect, day.replace(day=1), rating])

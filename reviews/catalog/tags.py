@@ -53,19 +53,27 @@ def save_predictions(shop: Shop, predictions: Sequence[Prediction]) -> int:
 
     A review whose text, product or model changed meanwhile is left as it is.
     """
-    with ledger.changing(shop, [item.subject.review_id for item in predictions]) as ids:
-        rows = Review.objects.filter(pk__in=ids).values_list(*_SUBJECT, "search_words")
-        is_indexed = {row[:-1]: row[-1] is not None for row in rows}
-        valid = [item for item in predictions if item.subject[:-1] in is_indexed]
-        _store([item for item in valid if not item.error])
-        for subject, _spans, error in valid:
+    # The busiest write of all: it works out the new facts, where `changing` would read them back.
+    with ledger.locked(shop):
+        before = ledger.read_facts(shop, [item.subject.review_id for item in predictions])
+        after = before.copy()
+        rows = Review.objects.filter(pk__in=list(before)).values_list(
+            *_SUBJECT, "search_words", "correction__text_version"
+        )
+        current = {row[:-2]: row[-2:] for row in rows}
+        valid = [item for item in predictions if item.subject[:-1] in current]
+        words = []
+        for subject, spans, error in valid:
+            pk = subject.review_id
+            is_indexed, corrected_version = current[subject[:-1]]
             if error:  # set aside, with whatever spans this text already had
-                Tagging.objects.filter(pk=subject.review_id).update(error=error, **_DEQUEUED)
-        words = [
-            (subject.review_id, search.index_terms(subject.text, subject.product_id))
-            for subject, _spans, _error in valid
-            if not is_indexed[subject[:-1]]
-        ]
+                Tagging.objects.filter(pk=pk).update(error=error, **_DEQUEUED)
+            elif corrected_version != subject.text_version:
+                after[pk] = before[pk]._replace(opinions=ledger.opinions_in(spans))
+            if not is_indexed:
+                words.append((pk, search.index_terms(subject.text, subject.product_id)))
+        _store([item for item in valid if not item.error])
+        ledger.book(shop, before, after)
         bulk.insert(SearchWords, ["review", "words"], words)
         throughput.record(shop, len(valid))
     return len(valid)

@@ -14,10 +14,10 @@ Advance = Callable[[int], None]
 
 
 def problems(shop: Shop, advance: Advance = lambda done: None) -> list[str]:
-    """Whatever is inconsistent in the shop. Writes to it wait meanwhile."""
+    """Whatever is inconsistent in the shop."""
     found: list[str] = []
     tally = ledger.Tally()
-    with ledger.locked(shop):
+    with ledger.snapshot():
         for batch in ledger.in_batches(shop.reviews.all()):
             facts = ledger.read_facts(shop, batch)
             for one in facts.values():

@@ -14,6 +14,8 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
+from reviews.cli import collect_garbage_rarely
+
 WEB_THREADS = 4
 RESTART_SECONDS = 3
 
@@ -42,6 +44,7 @@ def _load_application() -> Any:
 
     _end_with_parent()
     get_resolver().check()  # imports the views now, not while the first visitor waits
+    collect_garbage_rarely()
     return application
 
 
@@ -57,6 +60,7 @@ def _work() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends us
     _end_with_parent()
     django.setup()
+    collect_garbage_rarely()
 
     from django.core.management import call_command
 

@@ -1,6 +1,5 @@
 """Runs an import. Uploads and the command both come here."""
 
-import gc
 import marshal
 import tempfile
 from collections.abc import Callable, Iterator
@@ -32,13 +31,9 @@ class Reading:
         self._sizes: list[int] = []
 
     def __enter__(self) -> "Reading":
-        # Rows form no cycles, and looking for some among them takes a sixth of an import.
-        self._gc_threshold = gc.get_threshold()
-        gc.set_threshold(100_000)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        gc.set_threshold(*self._gc_threshold)
         self._spool.close()
 
     def read(self, file: BinaryIO, advance: Callable[[int], None]) -> None:

@@ -5,15 +5,15 @@ import json
 import tempfile
 from base64 import b64encode
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from datetime import date, time
 from itertools import islice
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import connection, models
+from django.db import models
 from django.db.models import Max, Min
 
+from reviews.catalog import ledger
 from reviews.catalog.models import Bundle, Review, Shop
 from reviews.tagging.models import BundlePart, BundleSource
 from reviews.transfer import limits
@@ -32,27 +32,12 @@ def backup_chunks(
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_plain).encode
     # Written to disk first, so that a slow download does not keep the snapshot open.
     with tempfile.TemporaryFile() as file:
-        with _snapshot(), gzip.GzipFile("", "wb", 3, file, mtime=0) as packed:
+        with ledger.snapshot(), gzip.GzipFile("", "wb", 3, file, mtime=0) as packed:
             for line in _lines(shop, with_passwords, advance):
                 packed.write(f"{encode(line)}\n".encode())
         file.seek(0)
         while chunk := file.read(limits.MEGABYTE):
             yield chunk
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """See the database as of one moment. Unlike `atomic` on SQLite, it holds up no writer."""
-    if connection.in_atomic_block:
-        yield
-        return
-    repeatable = " ISOLATION LEVEL REPEATABLE READ" if connection.vendor == "postgresql" else ""
-    with connection.cursor() as cursor:
-        cursor.execute(f"BEGIN{repeatable}")
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
 
 
 def _lines(shop: Shop, with_passwords: bool, advance: Advance) -> Iterator[Line]:
