@@ -81,7 +81,7 @@ def rank(selection: Selection, aspect_names: Mapping[str, str]) -> Ranking:
     counts.pop(OVERALL, None)
     aspects = sorted(counts)
     stars, opinions, is_partial = _read(rated, aspects)
-    opinions = _without_redundant_praise(opinions)
+    opinions = _without_redundant_praise(opinions, len(aspects))
     losses = fit(stars, opinions) if len(stars) >= MIN_REVIEWS + opinions.shape[1] else {}
     costs = []
     for column, aspect in enumerate(aspects):
@@ -120,11 +120,11 @@ def fit(stars: np.ndarray, opinions: np.ndarray) -> dict[int, Estimate]:
     return estimates
 
 
-def _without_redundant_praise(opinions: np.ndarray) -> np.ndarray:
+def _without_redundant_praise(opinions: np.ndarray, aspects: int) -> np.ndarray:
     """Where all who do not blame an aspect praise it, blame can only be compared with praise."""
     design = np.column_stack([opinions, np.ones(len(opinions))])
-    products, aspects = design.T @ design, opinions.shape[1] // 2
-    kept = [-1, *range(aspects)]
+    products = design.T @ design
+    kept = [-1, *range(aspects), *range(2 * aspects, opinions.shape[1])]
     for column in range(aspects, 2 * aspects):
         overlap = products[kept, column]
         explained = overlap @ np.linalg.pinv(products[np.ix_(kept, kept)]) @ overlap
@@ -140,11 +140,15 @@ def _t_95(freedom: float) -> float:
 
 
 def _read(rated: Selection, aspects: list[str]) -> tuple[np.ndarray, np.ndarray, bool]:
-    """The newest reviews' stars, and a column for each aspect's blame, then for each's praise."""
+    """The newest reviews' stars, and columns for each aspect's blame, its praise, and categories.
+
+    Without the last, a category that gets fewer stars would make all its aspects look dear.
+    """
     # A review that waits for its tags would pass for one without complaints.
     newest = rated.reviews().filter(tagging__priority=None).order_by("-recency", "-pk")
-    found = list(newest.values_list("pk", "rating")[: MAX_REVIEWS + 1])
-    rows = {pk: row for row, (pk, _rating) in enumerate(found[:MAX_REVIEWS])}
+    found = list(newest.values_list("pk", "rating", "product__category")[: MAX_REVIEWS + 1])
+    ids, stars, categories = np.array(found[:MAX_REVIEWS], dtype=int).reshape(-1, 3).T
+    rows = {pk: row for row, pk in enumerate(ids.tolist())}
     opinions = np.zeros((len(rows), 2 * len(aspects)))
     columns = {aspect: column for column, aspect in enumerate(aspects)}
     mentions = Mention.objects.filter(review__in=list(rows)).exclude(
@@ -156,5 +160,5 @@ def _read(rated: Selection, aspects: list[str]) -> tuple[np.ndarray, np.ndarray,
         if aspect in columns:
             opinions[rows[pk], columns[aspect]] = blamed
             opinions[rows[pk], len(aspects) + columns[aspect]] = praised
-    stars = np.array([rating for _pk, rating in found[:MAX_REVIEWS]], dtype=float)
-    return stars, opinions, len(found) > MAX_REVIEWS
+    in_category = categories[:, None] == np.unique(categories)[1:]
+    return stars.astype(float), np.hstack([opinions, in_category]), len(found) > MAX_REVIEWS

@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 import numpy as np
+from django.db.models import Q
 from django.utils import timezone
 
 from reviews.catalog import counting, ledger, queue
@@ -11,6 +12,8 @@ from reviews.catalog.selection import Selection
 from reviews.insights.alerts import detection
 from reviews.insights.alerts.detection import DAYS, Counts
 from reviews.insights.models import Alert
+from reviews.tagging import jobs, scopes
+from reviews.tagging.models import State
 
 HISTORY_DAYS = 182
 
@@ -20,7 +23,12 @@ Pair = tuple[int, str]  # a product's id and an aspect
 def unsettled_products(shop: Shop) -> set[int]:
     """Products in the middle of an import or a re-tag, whose counts are not yet comparable."""
     in_bulk = queue.waiting(shop).filter(priority=Priority.BULK)
-    return set(in_bulk.values_list("review__product", flat=True).distinct())
+    unsettled = set(in_bulk.values_list("review__product", flat=True).distinct())
+    for job in jobs.unfinished().filter(Q(shop=shop) | Q(shop=None), state=State.RUNNING):
+        # Old reviews get the new model first, and two models may see blame differently.
+        behind = scopes.stale(scopes.reviews(job)).filter(shop=shop)
+        unsettled.update(behind.values_list("product", flat=True).distinct())
+    return unsettled
 
 
 def evaluate(shop: Shop) -> None:

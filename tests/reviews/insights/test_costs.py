@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import linalg, stats
 
+from reviews.catalog import products, shops
 from reviews.catalog.selection import Selection
 from reviews.insights import costs
 from tests.support.store import add_reviews
@@ -88,3 +89,15 @@ def test_verdicts_and_untagged_or_unrated_reviews_stay_out_of_the_fit(shop, monk
     assert cost.each.value == pytest.approx(4, abs=1e-3)
     monkeypatch.setattr(costs, "MAX_REVIEWS", 45)
     assert costs.rank(Selection(shop), {}).is_partial
+
+
+def test_a_category_with_fewer_stars_does_not_make_its_aspects_dear(shop):
+    shirt = products.find_or_create(shop, name="Áo", category=shops.create_category(shop, "shirts"))
+    add_reviews(shop, rated(BATTERY, 3, 20) + rated("", 5, 100))
+    add_reviews(shop, rated("[hơi chật|SIZE-]", 3, 30) + rated("", 3, 30), product=shirt)
+
+    ranking = costs.rank(Selection(shop), {})
+
+    [battery] = ranking.clear
+    assert (battery.aspect, battery.each.value) == ("BATTERY", pytest.approx(2, abs=1e-3))
+    assert ranking.unclear[0].each.value == pytest.approx(0, abs=1e-3)

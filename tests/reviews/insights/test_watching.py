@@ -11,9 +11,10 @@ from reviews.demo.generate import FAILING_PHONE
 from reviews.demo.loading import create_sample_shop
 from reviews.insights.alerts import watching
 from reviews.insights.models import Alert
-from reviews.tagging import batches
+from reviews.tagging import batches, jobs, registry
 from tests.reviews.insights.incident import COMPLAINT, add_days, add_history, add_incident
-from tests.support.store import add_reviews
+from tests.support.bundles import copy_model
+from tests.support.store import add_reviews, set_spans
 
 
 def current(shop):
@@ -66,6 +67,18 @@ def test_history_that_waits_for_its_tags_is_not_taken_for_calm(shop):
     add_days(shop, range(10), complaints=3)
 
     assert current(shop) == []
+
+
+def test_a_change_of_model_that_is_half_done_raises_no_alert(shop, tmp_path):
+    history = add_days(shop, range(14, 60, 2), complaints=3)
+    add_days(shop, range(10), complaints=3)
+    newer = registry.add_folder(copy_model(tmp_path / "newer"))
+    job = registry.activate(shop.categories.get(), newer)
+    set_spans(shop, {pk: [] for pk in history})  # the new model sees no complaint in them
+
+    assert current(shop) == []
+    jobs.cancel(job)
+    assert current(shop) == [("Alpha", "BATTERY")]
 
 
 def test_an_alert_closes_with_its_reviews_and_returns_as_the_same_one(shop):
