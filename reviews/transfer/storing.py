@@ -109,8 +109,9 @@ class Storer:
             identity = hash((product, review.source, row.identity or review.key))
             content = hash((review.text, review.rating))
             if row.anonymous:
-                self.occurrences[identity] += 1
-                review.key += f"#{self.occurrences[identity]}"
+                written = hash((row.product, review.source, review.key))  # a merge leaves this be
+                self.occurrences[written] += 1
+                review.key += f"#{self.occurrences[written]}"
             elif identity not in self.contents:
                 self.contents[identity] = content
             elif self.contents[identity] == content:
@@ -129,7 +130,10 @@ class Storer:
         return placed
 
     def _find_products(self, keys: list[ProductKey]) -> None:
-        unknown = [key for key in dict.fromkeys(keys) if key not in self.products]
+        known = {key: self.products.get(key, 0) for key in keys}
+        # Staff may have merged or deleted some since the last batch.
+        left = set(self.shop.products.filter(pk__in=known.values()).values_list("pk", flat=True))
+        unknown = [key for key, pk in known.items() if pk not in left]
         if not unknown:
             return
         choices = self.reader.plan.choices

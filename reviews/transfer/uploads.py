@@ -1,9 +1,11 @@
 """Keeps uploads in the database, the only thing that web processes and workers share."""
 
-import io
 import json
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
-from typing import Any, BinaryIO, cast
+from typing import BinaryIO, cast
 
 from django.contrib.auth.models import User
 from django.core.files.base import File
@@ -72,44 +74,10 @@ def start(job: Import, choices: Choices) -> None:
     wake(IMPORT_TASK)
 
 
-def open_upload(job: Import) -> BinaryIO:
-    return io.BufferedReader(_Chunks(job))
-
-
-class _Chunks(io.RawIOBase):
-    """Fetches only the chunks that are read, so that a preview of a large file is quick."""
-
-    def __init__(self, job: Import) -> None:
-        self._ids = list(job.chunks.order_by("pk").values_list("pk", flat=True))
-        self._position = 0
-        self._loaded = (-1, b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        if whence == io.SEEK_END:
-            last = max(len(self._ids) - 1, 0)
-            offset += last * CHUNK_BYTES + len(self._chunk(last))
-        elif whence == io.SEEK_CUR:
-            offset += self._position
-        if offset < 0:
-            raise OSError("Seek before the start of the upload.")
-        self._position = offset
-        return offset
-
-    def readinto(self, buffer: Any) -> int:
-        number, start = divmod(self._position, CHUNK_BYTES)
-        data = self._chunk(number)[start : start + len(buffer)]
-        buffer[: len(data)] = data
-        self._position += len(data)
-        return len(data)
-
-    def _chunk(self, number: int) -> bytes:
-        if number != self._loaded[0]:
-            found = UploadChunk.objects.filter(pk__in=self._ids[number : number + 1])
-            self._loaded = (number, b"".join(found.values_list("data", flat=True)))
-        return self._loaded[1]
+@contextmanager
+def open_upload(job: Import) -> Iterator[BinaryIO]:
+    with tempfile.TemporaryFile() as file:
+        for pk in job.chunks.order_by("pk").values_list("pk", flat=True):
+            # A query each, so that no read stays open while a large file is copied.
+            file.writelines(job.chunks.filter(pk=pk).values_list("data", flat=True))
+        yield file

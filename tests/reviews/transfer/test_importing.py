@@ -6,7 +6,7 @@ from django.db import OperationalError
 from django.db.models import Sum
 from django.utils import timezone
 
-from reviews.catalog import queue, verifying, writing
+from reviews.catalog import products, queue, verifying, writing
 from reviews.catalog.inputs import MAX_TEXT_LENGTH
 from reviews.catalog.models import Status
 from reviews.catalog.shops import create_category
@@ -14,6 +14,7 @@ from reviews.transfer import claims, importing, layouts, remarks, tasks, undoing
 from reviews.transfer.models import Import, UploadChunk
 from reviews.transfer.planning import Choices
 from reviews.transfer.rejections import rejected_csv
+from reviews.transfer.storing import Storer
 from tests.reviews.transfer.files import counts, run_import, undo, upload, work
 from tests.support.store import set_spans
 
@@ -170,6 +171,23 @@ def test_another_worker_carries_on_after_a_crash(shop, monkeypatch):
     assert counts(work(job)) == (9, 0, 0, 1)
     assert len(texts(shop)) == 9
     assert verifying.problems(shop) == []
+
+
+@pytest.mark.parametrize(("change", "left"), [("merge", {"Loa to": 6}), ("delete", {"Loa": 2})])
+def test_an_import_outlives_a_product_that_goes_midway(shop, monkeypatch, change, left):
+    monkeypatch.setattr(importing, "BATCH_ROWS", 4)
+    store = Storer.store
+
+    def store_and_interfere(storer, records):
+        store(storer, records)
+        if shop.reviews.count() == 4 and change == "merge":
+            products.merge(shop.products.get(), into=products.find_or_create(shop, name="Loa to"))
+        elif shop.reviews.count() == 4:
+            products.delete(shop.products.get())
+
+    monkeypatch.setattr(Storer, "store", store_and_interfere)
+    assert counts(run_import(shop, "product,rating,text\n" + "Loa,5,Tốt\n" * 6)) == (6, 0, 0, 0)
+    assert {one.name: one.reviews.count() for one in shop.products.all()} == left
 
 
 def test_a_worker_that_was_given_up_on_can_write_no_more(shop):
