@@ -13,12 +13,22 @@ from django.conf import settings
 from filelock import FileLock
 
 from nlp import BundleError, Tagger
-from nlp.bundle import GRAPH, MANIFEST, checksum, locate, read_manifest, shipped_names
+from nlp.bundle import (
+    GRAPH,
+    MANIFEST,
+    VOCABULARY,
+    WEIGHTS,
+    checksum,
+    locate,
+    read_manifest,
+    shipped_names,
+)
 from reviews.catalog.models import Bundle
 from reviews.tagging.models import BundleSource, LoadFailure
 
 logger = logging.getLogger(__name__)
 
+FILES = {VOCABULARY, WEIGHTS, GRAPH}
 RETRY_SECONDS = 30
 
 _loading = Lock()
@@ -68,7 +78,8 @@ def folder_of(bundle: Bundle) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "lock"):
         for name, digest in json.loads(manifest)["checksums"].items():
-            if _digest(folder / name) != digest:
+            # A manifest that came in a backup could name any path.
+            if name in FILES and _digest(folder / name) != digest:
                 parts = source.parts.filter(file=name).order_by("pk")
                 with (folder / name).open("wb") as file:
                     file.writelines(parts.values_list("content", flat=True).iterator(chunk_size=1))

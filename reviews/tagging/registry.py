@@ -32,7 +32,6 @@ from reviews.tagging import jobs, loading, scopes
 from reviews.tagging.batches import PLAIN_TEXT
 from reviews.tagging.models import Activation, BundleSource, RetagJob
 
-FILES = (VOCABULARY, WEIGHTS, GRAPH)
 LARGEST_FILE = 2 * 2**30
 LARGEST_MANIFEST = 2**20
 _PART_SIZE = 4 * 2**20
@@ -83,7 +82,7 @@ def read_servable_manifest(folder: Path) -> Manifest:
         raise BundleError(f"This model finds only the {manifest.task}, so it cannot serve a shop.")
     if not isinstance(manifest.name, str) or not _NAME.fullmatch(manifest.name):
         raise BundleError("A model's name is up to 100 letters, digits, spaces, dots and dashes.")
-    if not {VOCABULARY, WEIGHTS} <= manifest.checksums.keys() <= set(FILES):
+    if not {VOCABULARY, WEIGHTS} <= manifest.checksums.keys() <= loading.FILES:
         raise BundleError(f"{MANIFEST} must list {VOCABULARY}, {WEIGHTS} and at most {GRAPH} too.")
     if not (
         codes

@@ -5,6 +5,7 @@ import json
 import zlib
 from base64 import b64decode
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from typing import Any, BinaryIO
 
 from django.contrib.auth.hashers import make_password
@@ -158,17 +159,18 @@ class _Restorer:
                 yield from (index for index, value in enumerate(values) if value in taken)
 
     def _account(self, saved: dict[str, Any]) -> int | None:
-        name = saved["username"]
+        name, joined = saved["username"], datetime.fromisoformat(saved["date_joined"])
         if user := User.objects.filter(username=name).first():
-            if user.email.lower() == saved["email"].lower():
+            has_same_email = user.email and user.email.lower() == saved["email"].lower()
+            if has_same_email or user.date_joined == joined:
                 return user.pk
-            self.notes.append(f"The account {name!r} here has another e-mail, and got no access.")
+            self.notes.append(f"The account {name!r} here may be someone else's: it got no access.")
             return None
         if "password" not in saved:
             self.notes.append(f"Give {name!r} a password with: khenche changepassword {name}")
         kept = {key: saved[key] for key in ("email", "first_name", "last_name", "is_active")}
         password = saved.get("password") or make_password(None)
-        return User.objects.create(username=name, password=password, **kept).pk
+        return User.objects.create(username=name, password=password, date_joined=joined, **kept).pk
 
     def _load_model_file(self, line: dict[str, Any]) -> None:
         bundle = self.shared[Bundle][line["model"]]

@@ -22,7 +22,7 @@ from reviews.transfer.backups import tables
 Advance = Callable[[int], None]
 Line = dict[str, Any]
 
-ACCOUNT_FIELDS = ("pk", "username", "email", "first_name", "last_name", "is_active")
+ACCOUNT_FIELDS = ("pk", "username", "email", "first_name", "last_name", "is_active", "date_joined")
 BUNDLE_FIELDS = ("pk", "name", "fingerprint", "aspects", "scores", "is_shipped")
 
 

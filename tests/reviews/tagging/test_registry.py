@@ -181,3 +181,17 @@ def test_hub_faults_are_one_line(db, mock_hub, monkeypatch):
     with pytest.raises(BundleError, match="must list"):
         hub.add_repository("acme/model")
     assert not any("pkl" in path for path in asked)
+
+
+def test_a_restored_manifest_writes_nothing_outside_its_folder(power_model, settings, tmp_path):
+    settings.KHENCHE_HOME = tmp_path
+    key = tmp_path / "secret-key"
+    key.write_text("kept")
+    manifest = json.loads(power_model.source.manifest)
+    manifest["checksums"]["../../secret-key"] = "0" * 64
+    power_model.source.manifest = json.dumps(manifest)
+    power_model.source.save()
+
+    loading.folder_of(power_model)
+
+    assert key.read_text() == "kept"

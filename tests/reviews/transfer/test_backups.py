@@ -1,16 +1,19 @@
 import gzip
 import io
 import json
+from datetime import date
 
 import pytest
 from django.apps import apps
 from django.contrib.auth.models import User
+from django.utils.timezone import now
 
 from nlp import Span
-from reviews.catalog import counting, tags, verifying, writing
+from reviews.catalog import counting, shops, tags, verifying, writing
 from reviews.catalog.models import ApiKey, Bundle, Review, Shop, Status
 from reviews.catalog.selection import Selection
-from reviews.insights.models import OptOut
+from reviews.insights.models import Digest, OptOut
+from reviews.tagging import registry
 from reviews.tagging.models import BundlePart, BundleSource
 from reviews.transfer.backups import tables
 from reviews.transfer.backups.restoring import restore
@@ -82,6 +85,51 @@ def test_accounts_come_back_with_passwords_only_if_asked(full_shop, people, with
     assert User.objects.get(username="owner").has_usable_password() == with_passwords
     assert any("'viewer'" in note for note in notes)
     assert shop.keys.get().name == "Web"
+
+
+def test_a_name_alone_lets_no_stranger_in(shop, people):
+    User.objects.update(email="")
+    content = backup(shop)
+    people.viewer.delete()
+    people.editor.delete()
+    User.objects.create_user("viewer")
+
+    for slug in ("one", "two"):
+        copy, notes = restore(io.BytesIO(content), slug=slug)
+        assert {member.user.username for member in copy.members.all()} == {"owner", "editor"}
+        assert any("'viewer'" in note for note in notes)
+
+
+def test_every_table_comes_back(full_shop, people):
+    run_import(full_shop, "review_id,a\nr1,Hay\n", columns={"text": ["a"]})
+    run_import(full_shop, "review_id,a\nr1,Rất hay\n", columns={"text": ["a"]})
+    registry.switch(full_shop.categories.get(), None)
+    days = dict.fromkeys(("history_start", "start", "end"), date(2025, 3, 3))
+    full_shop.products.first().alerts.create(
+        aspect="PRICE", p_value=1e-9, raised_at=now(), acknowledged_by=people.editor, **days
+    )
+    Digest.objects.create(shop=full_shop, monday=days["start"], emailed_at=now())
+    OptOut.objects.create(member=full_shop.members.get(user=people.viewer))
+
+    def rows(shop):
+        """Without the ids, which a database may give out anew."""
+        return {
+            table: [
+                [getattr(row, field.name) for field in tables.fields_of(table) if is_plain(field)]
+                for row in tables.rows_of(table, shop).order_by("pk")
+            ]
+            for table in tables.shop_tables()
+        }
+
+    def is_plain(field):
+        return not (field.is_relation or field.primary_key or field.name == "origin")
+
+    before, content = rows(full_shop), backup(full_shop)
+    assert [table for table in before if not before[table]] == []
+    shops.delete_shop(full_shop)
+    restored, _notes = restore(io.BytesIO(content))
+    assert rows(restored) == before
+    assert verifying.problems(restored) == []
 
 
 def test_the_shops_own_model_comes_with_it(shop):
