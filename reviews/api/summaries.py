@@ -14,6 +14,7 @@ from reviews.catalog import counting
 from reviews.catalog.counting import Count
 from reviews.catalog.models import ANY_ASPECT, Bundle
 from reviews.catalog.selection import Selection
+from reviews.insights.profiles import add
 
 router = Router(tags=["Summaries"])
 
@@ -92,8 +93,5 @@ def _trend(selection: Selection, filters: TrendFilters) -> Trend:
     periods: dict[date, list[Count]] = defaultdict(list)
     for day, count in sorted(counts.items()):
         periods[day - timedelta(day.weekday()) if filters.by == "week" else day].append(count)
-    items = [
-        Period(start=start, **Count(*map(sum, zip(*days, strict=True)))._asdict())
-        for start, days in periods.items()
-    ]
+    items = [Period(start=start, **add(days)._asdict()) for start, days in periods.items()]
     return Trend(items=items)

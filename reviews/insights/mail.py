@@ -51,7 +51,7 @@ def sending(things: QuerySet[M]) -> Iterator[list[M]]:
 
 
 def render(shop: Shop, template: str, context: Mapping[str, Any]) -> str:
-    dashboard = f"{settings.KHENCHE_URL.rstrip('/')}/dashboard/{shop.slug}/"
+    dashboard = f"{settings.KHENCHE_URL}/dashboard/{shop.slug}/"
     return render_to_string(template, {"shop": shop, "dashboard": dashboard, **context})
 
 

@@ -1,6 +1,5 @@
 """Which reviews most need a person's eye, and what people have marked so far."""
 
-import json
 from collections.abc import Iterator
 
 from django.db.models import F, Q, QuerySet
@@ -9,6 +8,7 @@ from nlp import Span, files
 from nlp.metrics import as_labels
 from reviews.catalog import paging
 from reviews.catalog.models import Category, Correction, Review, Shop, TagReport
+from reviews.tagging.json_lines import json_line
 
 # Doubtful tags are sought among this many of the newest reviews, so that the cost is bounded.
 NEWEST = 10_000
@@ -60,6 +60,4 @@ def labelled(corrections: QuerySet[Correction]) -> Iterator[files.Review]:
 
 
 def training_line(review: files.Review) -> str:
-    line = json.dumps({"text": review.text, "labels": review.labels}, ensure_ascii=False)
-    # JSON allows these in a string, but some readers end a line at them.
-    return line.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}) + "\n"
+    return json_line(review._asdict())

@@ -1,8 +1,8 @@
 """Writes any selection of reviews as JSON Lines, CSV or XLSX. Each can be imported again."""
 
-import json
 from collections.abc import Callable, Iterator
 from datetime import date
+from itertools import islice
 from typing import Any
 
 from django.db.models import Q
@@ -14,6 +14,7 @@ from django.utils.http import content_disposition_header
 from reviews.catalog import ledger
 from reviews.catalog.models import Review
 from reviews.catalog.selection import Selection
+from reviews.tagging.json_lines import json_line
 from reviews.transfer.sources import KEY_COLUMN
 from reviews.transfer.spreadsheets import CELL_CHARACTERS, Sheet, csv_chunks, xlsx_chunks
 
@@ -48,8 +49,6 @@ PLAIN_FIELDS = (
     *("rating", "posted_at", "text", "author", "variant", "reply"),
     *("status", "helpful_count", "source", "external_id"),
 )
-# JSON allows these inside a string, but many readers of lines split on them.
-LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
 def export_chunks(
@@ -69,7 +68,7 @@ def export_response(selection: Selection, file_format: str) -> StreamingHttpResp
     return download(export_chunks(selection, file_format), name, CONTENT_TYPES[file_format])
 
 
-def download(chunks: Iterator[bytes], name: str, content_type: str) -> StreamingHttpResponse:
+def download(chunks: Iterator[bytes | str], name: str, content_type: str) -> StreamingHttpResponse:
     headers = {"Content-Disposition": str(content_disposition_header(True, name))}
     return StreamingHttpResponse(chunks, content_type=content_type, headers=headers)
 
@@ -96,21 +95,8 @@ def _rows(selection: Selection, advance: Advance) -> Iterator[Row]:
 
 
 def _json_lines(rows: Iterator[Row]) -> Iterator[bytes]:
-    encode = json.JSONEncoder(ensure_ascii=False).encode
-    lines: list[str] = []
-    for row in rows:
-        lines.append(encode(row) + "\n")
-        if len(lines) == 500:
-            yield _joined(lines)
-            lines = []
-    yield _joined(lines)
-
-
-def _joined(lines: list[str]) -> bytes:
-    text = "".join(lines)
-    for code, escape in LINE_SEPARATORS.items():
-        text = text.replace(chr(code), escape)
-    return text.encode()
+    while lines := "".join(map(json_line, islice(rows, 500))):
+        yield lines.encode()
 
 
 def _cells(row: Row) -> list[Any]:

@@ -76,4 +76,4 @@ def new_shop(request: HttpRequest) -> HttpResponse:
     shop = shops.create_shop(slug, name=normalise(name), category=category, owner=owner)
     shop.categories.update(name=name_of_goods(category))
     messages.success(request, _("Your shop is ready, and private. Now bring in its reviews."))
-    return redirect(f"/dashboard/{shop.slug}/imports/")
+    return redirect("dashboard:imports", shop.slug)

@@ -71,7 +71,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     if role_of(user, shop):
         # Most likely the owner, trying the link out. It stays good for the one invited.
         messages.info(request, _("You already belong to this shop, so the link is still unused."))
-        return redirect(f"/dashboard/{shop.slug}/")
+        return redirect("dashboard:overview", shop.slug)
     form = NewAccountForm(request.POST or None, initial={"email": invitation.email})
     if request.method != "POST" or not (user.is_authenticated or form.is_valid()):
         return render(request, "registration/join.html", {"invitation": invitation, "form": form})
@@ -82,4 +82,4 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         member = user if user.is_authenticated else form.save()
         shop.members.create(user=member, role=invitation.role)
     log_in(request, member)
-    return redirect(f"/dashboard/{shop.slug}/")
+    return redirect("dashboard:overview", shop.slug)

@@ -8,7 +8,6 @@ from django.core.exceptions import BadRequest, ValidationError
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
 from reviews.catalog import bundles, paging, tags
@@ -16,6 +15,7 @@ from reviews.catalog.models import Polarity, Review, Role, Shop
 from reviews.dashboard.access import ShopRequest, shop_view
 from reviews.dashboard.tagging import marking
 from reviews.tagging import corrections
+from reviews.transfer.exporting import CONTENT_TYPES, download
 
 PAGE_SIZE = 20
 MOST_SKIPPED = 100
@@ -63,10 +63,7 @@ def correct(request: ShopRequest, shop: Shop, review: int) -> HttpResponse:
 @shop_view(Role.EDITOR)
 def export(request: ShopRequest, shop: Shop) -> StreamingHttpResponse:
     lines = map(corrections.training_line, corrections.labelled(corrections.made_in(shop)))
-    disposition = content_disposition_header(True, f"{shop.slug}-corrections.jsonl")
-    return StreamingHttpResponse(
-        lines, "application/jsonl; charset=utf-8", headers={"Content-Disposition": disposition}
-    )
+    return download(lines, f"{shop.slug}-corrections.jsonl", CONTENT_TYPES["jsonl"])
 
 
 def _editor(request: ShopRequest, review: Review, status: int = 200) -> HttpResponse:

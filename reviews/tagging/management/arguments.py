@@ -1,5 +1,7 @@
 """Turns the names in commands' arguments into what they name."""
 
+from argparse import ArgumentTypeError
+from datetime import date
 from pathlib import Path
 
 from django.core.management.base import CommandError
@@ -9,6 +11,13 @@ from reviews.catalog.management.base import progress
 from reviews.catalog.models import Bundle, Category, Shop
 from reviews.tagging import jobs, registry
 from reviews.tagging.models import RetagJob, State
+
+
+def day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError("write the day like 2025-03-31") from None
 
 
 def get_category(shop: Shop, slug: str | None) -> Category:

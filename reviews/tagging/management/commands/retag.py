@@ -1,5 +1,4 @@
 from argparse import ArgumentParser
-from datetime import date
 from typing import Any
 
 from django.core.management.base import CommandError
@@ -8,14 +7,10 @@ from django.db import transaction
 from reviews.catalog.management.base import StoreCommand, get_shop
 from reviews.catalog.models import Bundle, Category
 from reviews.tagging import jobs, loading, previews, registry, scopes
-from reviews.tagging.management.arguments import get_bundle, get_category, wait_for
+from reviews.tagging.management.arguments import day, get_bundle, get_category, wait_for
 from reviews.tagging.models import RetagJob
 
 _NARROWING = ("product", "since", "until", "tagged_by", "confidence_below", "only_failed")
-
-
-def day(value: str) -> date:
-    return date.fromisoformat(value)
 
 
 class Command(StoreCommand):

@@ -1,15 +1,16 @@
 import sys
 from argparse import ArgumentParser
-from datetime import date
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError
 
-from reviews.catalog import bundles, counting, products
+from reviews.catalog import bundles, counting
 from reviews.catalog.management.base import StoreCommand, get_shop, progress
 from reviews.catalog.models import Polarity, Shop, Status
 from reviews.catalog.selection import Selection
+from reviews.tagging.management.arguments import day
+from reviews.tagging.scopes import find_product
 from reviews.transfer.exporting import CONTENT_TYPES, export_chunks
 from reviews.transfer.management.files import write_output
 
@@ -29,8 +30,8 @@ class Command(StoreCommand):
         add("--status", choices=Status.values, help="default: every status")
         add("--source", default="", metavar="NAME")
         add("--search", default="", metavar="WORDS")
-        add("--since", type=date.fromisoformat, metavar="YYYY-MM-DD")
-        add("--until", type=date.fromisoformat, metavar="YYYY-MM-DD")
+        add("--since", type=day, metavar="YYYY-MM-DD")
+        add("--until", type=day, metavar="YYYY-MM-DD")
 
     def handle(self, *, output: Path | None, **options: Any) -> None:
         selection = _selection(get_shop(options["shop"]), options)
@@ -43,19 +44,12 @@ class Command(StoreCommand):
 
 
 def _selection(shop: Shop, options: dict[str, Any]) -> Selection:
-    chosen: tuple[int, ...] = ()
-    if name := options["product"]:
-        product = shop.products.filter(slug=name).first()
-        product = product or products.find(shop, name=name, external_id=name, sku=name)
-        if product is None:
-            raise CommandError(f"The shop has no product {name!r}.")
-        chosen = (product.pk,)
     known = bundles.aspect_names(shop)
     if unknown := [code for code in options["aspect"] if code not in known]:
         raise CommandError(f"There is no aspect {unknown[0]!r}. Use one of: {', '.join(known)}.")
     return Selection(
         shop,
-        products=chosen,
+        products=(find_product(shop, options["product"]).pk,) if options["product"] else (),
         aspects=tuple(options["aspect"]),
         polarity=options["polarity"] or "",
         ratings=tuple(options["rating"]),

@@ -1,7 +1,7 @@
 import json
 import shlex
 from argparse import ArgumentParser, ArgumentTypeError
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from reviews.catalog.inputs import MAX_LENGTHS, clean_text, normalise
 from reviews.catalog.management.base import StoreCommand, get_shop, progress
 from reviews.catalog.models import Shop
 from reviews.tagging import batches
+from reviews.tagging.management.arguments import day
 from reviews.transfer import categories, claims, importing, layouts, remarks
 from reviews.transfer.errors import NeedsAnswer, TransferError
 from reviews.transfer.guessing import suggest_columns
@@ -51,12 +52,9 @@ def scale(text: str) -> int:
     return int(text)
 
 
-def day(text: str) -> date:
-    try:
-        found = date.fromisoformat(text)
-    except ValueError:
-        raise ArgumentTypeError("write the day like 2025-03-31") from None
-    if not date(2000, 1, 1) <= found <= date.fromordinal(date.today().toordinal() + 1):
+def past_day(text: str) -> date:
+    found = day(text)
+    if not date(2000, 1, 1) <= found <= date.today() + timedelta(days=1):
         raise ArgumentTypeError("give a day from 2000 up to today")
     return found
 
@@ -80,7 +78,12 @@ class Command(StoreCommand):
             help=f"a column, by name or position, or nothing, for any of: {', '.join(PARTS)}",
         )
         add("--scale", type=scale, metavar="N", help="the highest possible rating, if not 5")
-        add("--saved-on", type=day, metavar="YYYY-MM-DD", help="the day '2 tuần trước' counts from")
+        add(
+            "--saved-on",
+            type=past_day,
+            metavar="YYYY-MM-DD",
+            help="the day '2 tuần trước' counts from",
+        )
         add("--date-order", choices=["day-first", "month-first"], help="of dates like 01/02/2025")
         add("--rejected", type=Path, metavar="FILE.csv", help="where to write rejected rows")
         add("--dry-run", action="store_true", help="show the columns found, and store nothing")
