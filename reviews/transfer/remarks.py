@@ -1,5 +1,6 @@
 """Words what an import noticed along the way."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -7,14 +8,14 @@ from django.utils.translation import gettext as _
 from reviews.transfer.storing import UNNAMED_PRODUCT
 
 
-def describe(remarks: dict[str, Any]) -> list[str]:
+def describe(remarks: dict[str, Any], number: Callable[[int], str] = str) -> list[str]:
     sentences = {
         "undated": _(
             "Reviews with no readable date: %(count)s. They count in totals but not in trends."
         ),
         "relative": _(
-            "Dates such as “2 tuần trước”: %(count)s. To date those reviews, import the file "
-            "again with the day on which it was saved."
+            "Of those, with dates such as “2 tuần trước”: %(count)s. To date them, import the "
+            "file again with the day on which it was saved."
         ),
         "month_first": _("Dates were read month first, since some can be read no other way."),
         "not_public": _("Reviews hidden or unapproved at their source, not public: %(count)s."),
@@ -25,11 +26,11 @@ def describe(remarks: dict[str, Any]) -> list[str]:
         "no_product": _("Reviews that name no product, filed under “%(product)s”: %(count)s."),
     }
     return [
-        sentence % {"count": _shown(remarks[name]), "product": UNNAMED_PRODUCT}
+        sentence % {"count": _shown(remarks[name], number), "product": UNNAMED_PRODUCT}
         for name, sentence in sentences.items()
         if remarks.get(name)
     ]
 
 
-def _shown(value: int | list[str]) -> str:
-    return ", ".join(f"“{word}”" for word in value) if isinstance(value, list) else str(value)
+def _shown(value: int | list[str], number: Callable[[int], str]) -> str:
+    return ", ".join(f"“{word}”" for word in value) if isinstance(value, list) else number(value)

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from reviews.catalog import queue
 from reviews.catalog.models import Role, Shop
+from reviews.catalog.templatetags.khenche import number
 from reviews.dashboard.access import ShopRequest, shop_view
 from reviews.dashboard.transfer.forms import UploadForm
 from reviews.dashboard.transfer.preview import preview
@@ -79,7 +80,7 @@ def detail(request: ShopRequest, shop: Shop, pk: int) -> HttpResponse:
     context = {
         "job": job,
         "undone": undone,
-        "remarks": [] if undone else remarks.describe(job.remarks),
+        "remarks": [] if undone else remarks.describe(job.remarks, number),
         "rejected_rows": job.rejected_rows.defer("cells").order_by("pk")[:5],
         "tagging": job.state == State.DONE and queue.waiting(shop).exists(),
     }

@@ -50,7 +50,7 @@ def group_phrases(phrases: Sequence[Phrase], aspect_name: str = "") -> list[Grou
     members = _assign(phrases, said, leaders)
     kept = [t for t in leaders if MIN_REVIEWS <= len(members[t]) <= MAX_PULL * wordings[t].total()]
     members = _assign(phrases, said, kept)  # what joined the others may fit a broader group
-    misspelt = {_tidy(text) for text, better in respelt.items() if not better.isascii()}
+    misspelt = {_tidy(text): _tidy(new) for text, new in respelt.items() if not new.isascii()}
     groups = [
         Group(".".join(sorted(terms)), _label(wordings[terms], misspelt), list(found.values()))
         for terms, found in members.items()
@@ -111,6 +111,7 @@ def _tidy(text: str) -> str:
     return " ".join(text.lower().split())
 
 
-def _label(wordings: Counter[str], misspelt: set[str]) -> str:
+def _label(wordings: Counter[str], misspelt: dict[str, str]) -> str:
     """The commonest that reads well: two words or more, with their diacritics."""
-    return min(wordings, key=lambda w: (" " not in w, w in misspelt, -wordings[w], len(w), w))
+    best = min(wordings, key=lambda w: (" " not in w, w in misspelt, -wordings[w], len(w), w))
+    return misspelt.get(best, best)

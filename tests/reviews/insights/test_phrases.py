@@ -22,6 +22,12 @@ def grouped(texts, aspect_name=""):
     return {group.label: {phrase.text for phrase in group.phrases} for group in groups}
 
 
+def test_a_label_typed_without_diacritics_borrows_them_from_longer_phrases():
+    story = "mới mua được một tuần mà máy chạy quá chậm khi mở bản đồ"
+
+    assert list(grouped(["may chay qua cham"] * 4 + [story])) == ["máy chạy quá chậm"]
+
+
 @pytest.mark.parametrize(
     "wordings",
     [
