@@ -160,6 +160,7 @@ AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = 0.25  # hours
 AXES_LOCKOUT_TEMPLATE = "registration/locked_out.html"
 AXES_VERBOSE = False
+AXES_ENABLE_ADMIN = False
 
 EMAIL_ENABLED = bool(env.str("EMAIL_URL", ""))
 if EMAIL_ENABLED:
