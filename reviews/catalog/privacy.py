@@ -4,7 +4,10 @@ import re
 
 MASK = "•"
 
-_EMAIL = r"(?<![\w.+-])[\w.+-]++ ?@ ?[\w-]{1,63}+(?:\.[\w-]{1,63}+)+"
+_DOMAIN = r"[\w-]{1,63}+(?:\.[\w-]{1,63}+)+"
+# These are plain however they end: phone keyboards put a space after a full stop.
+_PROVIDER = r"(?i:(?:gmail|yahoo|hotmail|outlook|icloud)(?: ?[.,] ?(?:com|vn))*)\b"
+_EMAIL = rf"(?<![\w.+-])[\w.+-]++ ?@ ?(?:{_DOMAIN}|{_PROVIDER})"
 # After 0 or 84 come nine digits, or ten for a landline, in whatever groups people like. The
 # look-behinds keep the tail of a price such as 10.000.000 from passing for the start of one.
 _GAP = r"[ .\-\u2013_)\u00a0]{0,3}"
@@ -15,7 +18,9 @@ _PHONE = (
 )
 # Numbers abroad, and ones typed without their first zero.
 _OTHER_NUMBER = rf"\+\d(?:{_GAP}\d){{8,14}}|\d{{9,}}"
-_CONTACT = re.compile(f"{_EMAIL}|{_PHONE}|{_OTHER_NUMBER}")
+# Signs that also part prices and dates count only in a mobile number's usual groups.
+_GROUPED_MOBILE = r"(?<![\d.,/])0[35789]\d\d?[/,*]\d{3,4}[/,*]\d{3,4}(?!\d)"
+_CONTACT = re.compile(f"{_EMAIL}|{_PHONE}|{_GROUPED_MOBILE}|{_OTHER_NUMBER}")
 _MAY_HOLD_CONTACT = re.compile(r"@|\d(?:\D{0,4}\d){8}")
 
 

@@ -20,6 +20,13 @@ from reviews.catalog.privacy import mask, shorten_name
         "912345678",
         "o912345678",
         "an.nguyen+shop@example.com.vn",
+        "an.nguyen@gmail. com",
+        "an123@Gmail,com",
+        "an123@gmail",
+        "an123@yahoo.co.uk",
+        "0912/345/678",
+        "0912,345,678",
+        "091*234*5678",
     ],
 )
 def test_contacts_are_masked(contact):
@@ -28,7 +35,14 @@ def test_contacts_are_masked(contact):
 
 @pytest.mark.parametrize(
     "text",
-    ["giá 10.000.000đ", "12.090.000 - 13.090.000", "mua 01.02.2024 10:30", "pin 5000 mAh 120 Hz"],
+    [
+        "giá 10.000.000đ",
+        "12.090.000 - 13.090.000",
+        "mua 01.02.2024 10:30",
+        "pin 5000 mAh 120 Hz",
+        "1,030,000,000",
+        "nhận 03/12/2024 10:30",
+    ],
 )
 def test_prices_and_dates_stay(text):
     assert mask(text) == text
