@@ -82,6 +82,8 @@ def create_product(request: ApiRequest, shop: Path[str], body: NewProduct) -> An
     with ledger.locked(request.auth):
         category = category_of(request.auth, body.category)
         known = products.find(request.auth, **names)
+        if known:  # a shop's own site means its ids, whatever name comes with them
+            names["name"] = known.name
         product = products.find_or_create(request.auth, category=category, **names)
     return Status(200 if known else 201, _shown(request, [product])[0])
 

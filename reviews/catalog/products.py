@@ -1,7 +1,9 @@
 """Finds, creates, renames, merges and categorises products."""
 
+import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from django.core.exceptions import ValidationError
 from django.utils.text import slugify
@@ -10,7 +12,7 @@ from django.utils.translation import gettext as _
 from nlp.text import fold
 from reviews.catalog import bulk, ledger, queue, writing
 from reviews.catalog.inputs import clean_text
-from reviews.catalog.models import Category, Product, ProductName, Shop
+from reviews.catalog.models import Category, Product, ProductName, Review, Shop
 
 _MAX_LENGTHS = {"external_id": 200, "sku": 200, "name": 500}
 
@@ -51,19 +53,25 @@ def find_or_create_many(
         known = {key: stored[pk] for key, pk in names.items()}
         found, new = [], []
         for values in cleaned:
-            product = next((known[key] for key in _keys(values) if key in known), None)
+            product = _match(values, known)
             if product is None:
                 title = values["name"] or values["sku"] or values["external_id"]
                 category = category or shop.categories.get(is_default=True)
                 product = Product(shop=shop, category=category, name=title)
                 new.append(product)
-            learnt = [f for f in ("external_id", "sku") if values[f] and not getattr(product, f)]
+            for key in _keys(values):
+                known.setdefault(key, product)
+            learnt = [
+                field
+                for field in ("external_id", "sku")
+                if values[field]
+                and not getattr(product, field)
+                and known[_key(field, values[field])] == product
+            ]
             for field in learnt:
                 setattr(product, field, values[field])
             if learnt and product.pk:
                 product.save(update_fields=learnt)
-            for key in _keys(values):
-                known.setdefault(key, product)
             found.append(product)
         _give_slugs(shop, new)
         Product.objects.bulk_create(new)
@@ -105,11 +113,12 @@ def set_category(product: Product, category: Category) -> None:
 
 
 def merge(product: Product, *, into: Product) -> None:
-    """Move every review and name to another product, and delete this one."""
+    """Move every name to another product, and every review that it lacks. Delete this one."""
     if product == into or product.shop_id != into.shop_id:
         raise ValidationError(_("Choose another product of this shop."))
     with ledger.locked(into.shop):
         for batch in ledger.in_batches(product.reviews.all()):
+            writing.delete_reviews(into.shop, _spare_copies(batch, into))
             writing.edit_reviews(into.shop, {pk: {"product_id": into.pk} for pk in batch})
         product.names.update(product=into)
         product.delete()
@@ -130,7 +139,46 @@ def _clean(**values: str) -> dict[str, str]:
 
 
 def _keys(values: dict[str, str]) -> list[str]:
-    return [f"{field}:{value.lower()}"[:600] for field, value in values.items() if value]
+    return [_key(field, value) for field, value in values.items() if value]
+
+
+def _key(field: str, value: str) -> str:
+    return f"{field}:{value.lower()}"[:600]
+
+
+def _match(values: dict[str, str], known: dict[str, Product]) -> Product | None:
+    """Two files may each number their products from 1, so a wholly other name outranks an id."""
+    by_name = known.get(_key("name", values["name"]))
+    for product in filter(None, map(known.get, _keys(values))):
+        is_unnamed = not values["name"] or product.name in (product.external_id, product.sku)
+        if product == by_name or is_unnamed or _words(product.name) & _words(values["name"]):
+            return product
+    return None
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", fold(name)))
+
+
+def _spare_copies(review_ids: list[int], other: Product) -> Iterator[int]:
+    """Of each review that both products hold, the copy to drop.
+
+    A product that is renamed at its source comes in again, with all its reviews.
+    """
+    reviews = Review.objects.select_related("correction")
+    moving = {review.identity: review for review in reviews.filter(pk__in=review_ids)}
+    said = attrgetter("text", "rating", "author", "posted_at")
+    for theirs in reviews.filter(identity__in=moving, product=other):
+        ours = moving[theirs.identity]
+        # With no id, author or time, the same words are another buyer's.
+        if said(ours) == said(theirs) and (ours.external_id or ours.author or ours.posted_at):
+            spare = min(ours, theirs, key=lambda r: (_has_work(r), r.status != "published", -r.pk))
+            if not _has_work(spare):
+                yield spare.pk
+
+
+def _has_work(review: Review) -> bool:
+    return review.status_set_by_staff or review.reply_set_by_staff or hasattr(review, "correction")
 
 
 def _remember(product: Product, values: dict[str, str]) -> None:

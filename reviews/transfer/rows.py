@@ -186,6 +186,8 @@ class RowReader:
         sku = parts["sku"] and self._code(parts["sku"])
         if url and (values.is_placeholder(name) or not (name or external_id or sku)):
             name = values.name_from_url(url) or name
+        if (external_id or sku) and values.is_placeholder(name):
+            name = ""
         return ProductKey(name[:500], external_id[:200], sku[:200])
 
     def _code(self, cell: str) -> str:
