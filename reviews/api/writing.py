@@ -1,6 +1,5 @@
 """Creates, upserts, edits and deletes reviews."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -49,9 +48,8 @@ class NewReview(ReviewChange):
     )
 
     def checked(self, shop: Shop, product_id: int) -> ReviewInput:
-        values = self.values(shop)
-        values.update(product_id=product_id, source=self.source)
-        return ReviewInput(**values)
+        values = {"status": "", **self.values(shop), "source": self.source}
+        return ReviewInput(product_id=product_id, **values)
 
 
 class BulkReview(NewReview):
@@ -74,7 +72,10 @@ def create_review(request: ApiRequest, shop: Path[str], product: str, body: NewR
     """It needs text or stars, and is dated now unless told. Its labels follow in a moment."""
     with ledger.locked(request.auth):
         review = body.checked(request.auth, product_of(request, product).pk)
-        result = _upsert(request.auth, [body], [review], default_date=timezone.now())
+        known = Review.objects.filter(product=review.product_id, identity=review.identity)
+        if "posted_at" not in body.model_fields_set and not (review.identity and known.exists()):
+            review.posted_at = timezone.now()
+        result = writing.upsert_reviews(request.auth, [review])
         stored = review_of(request, result.ids[0])
     return Status(201 if result.created else 200, shown(request, stored))
 
@@ -92,7 +93,7 @@ def upsert_reviews(request: ApiRequest, shop: Path[str], body: Bulk) -> Any:
                 raise Refusal(422, f"items.{index}.product", message)
             with fields_under(f"items.{index}."):
                 reviews.append(item.checked(request.auth, product_ids[item.product]))
-        result = _upsert(request.auth, body.items, reviews, default_date=None)
+        result = writing.upsert_reviews(request.auth, reviews)
     return BulkResult.model_validate(result, from_attributes=True)
 
 
@@ -113,24 +114,3 @@ def edit_review(request: ApiRequest, shop: Path[str], review: int, body: ReviewC
 def delete_review(request: ApiRequest, shop: Path[str], review: int) -> Any:
     writing.delete_reviews(request.auth, [review_of(request, review).pk])
     return Status(204, None)
-
-
-def _upsert(
-    shop: Shop,
-    bodies: Sequence[NewReview],
-    reviews: list[ReviewInput],
-    *,
-    default_date: datetime | None,
-) -> writing.Upserted:
-    """Defaults are for new reviews: sending a hidden one again must not publish or re-date it."""
-    stored = Review.objects.filter(identity__in={review.identity for review in reviews} - {None})
-    statuses = {(p, i): s for p, i, s in stored.values_list("product", "identity", "status")}
-    for body, review in zip(bodies, reviews, strict=True):
-        key, sent = (review.product_id, review.identity), body.model_fields_set
-        if key in statuses and "status" not in sent:
-            review.status = statuses[key]
-        if key not in statuses and "posted_at" not in sent:
-            review.posted_at = default_date
-        if review.identity:
-            statuses[key] = review.status  # for a later item with the same id
-    return writing.upsert_reviews(shop, reviews)

@@ -1,9 +1,13 @@
 """Cuts a review's text into plain and highlighted pieces, by code points, on the server."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
 from nlp import Span
+from reviews.catalog.models import Polarity
 from reviews.catalog.selection import Selection
 
 
@@ -32,3 +36,21 @@ def cut(text: str, spans: Sequence[Span]) -> list[Piece]:
         position = span.end
     pieces.append(Piece(text[position:], None))
     return [piece for piece in pieces if piece.text]
+
+
+def marked(
+    text: str,
+    spans: Sequence[Span],
+    aspect_names: Mapping[str, str],
+    render: Callable[[str], SafeString] = escape,
+) -> SafeString:
+    """HTML with the spans highlighted. `render` makes HTML of each piece of the text."""
+    parts = []
+    for piece, span in cut(text, spans):
+        html = render(piece)
+        if span:
+            polarity = Polarity[span.polarity]
+            title = f"{aspect_names.get(span.aspect, span.aspect)}: {polarity.label}"
+            html = format_html('<mark class="{}" title="{}">{}</mark>', polarity, title, html)
+        parts.append(html)
+    return mark_safe("".join(parts))

@@ -27,7 +27,7 @@ LATEST = datetime(2200, 1, 1, tzinfo=UTC)
 
 # PostgreSQL stores no NUL, and UTF-8 has no place for half a surrogate pair.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-_STATUSES = frozenset(Status.values)
+_STATUSES = frozenset([*Status.values, ""])
 
 
 def normalise(text: str) -> str:
@@ -59,6 +59,7 @@ class ReviewInput:
     author: str = ""
     variant: str = ""
     reply: str = ""
+    # Empty if the source does not say: a new review is published, and a stored one stays as it is.
     status: str = "published"
     helpful_count: int = 0
 

@@ -24,6 +24,7 @@ from reviews.catalog.models import (
     Review,
     Shop,
 )
+from reviews.catalog.models.reviews import CURRENT_SPANS
 
 BATCH_SIZE = 2000
 MENTION_FIELDS = ("review", "aspect", "positive", "neutral", "negative", "product", "recency")
@@ -118,18 +119,12 @@ def in_batches(reviews: models.QuerySet[Review]) -> Iterator[list[int]]:
 
 def read_facts(shop: Shop, review_ids: Sequence[int]) -> dict[int, Facts]:
     rows = Review.objects.filter(pk__in=review_ids).values_list(
-        "pk",
-        "shop",
-        "text_version",
-        "correction__text_version",
-        "correction__spans",
-        "tagging__spans",
-        *FACT_FIELDS,
+        "pk", "shop", CURRENT_SPANS, *FACT_FIELDS
     )
     # The shop is checked here: in SQL it tempts the planner to walk the shop's whole index.
     return {
-        pk: Facts._make([*rest, opinions_in(corrected if corrected_version == version else spans)])
-        for pk, shop_id, version, corrected_version, corrected, spans, *rest in rows
+        pk: Facts._make([*rest, opinions_in(spans)])
+        for pk, shop_id, spans, *rest in rows
         if shop_id == shop.pk
     }
 

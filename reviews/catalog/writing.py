@@ -8,11 +8,11 @@ from typing import Any
 from uuid import UUID, uuid4
 from zoneinfo import ZoneInfo
 
-from django.db.models import F, Max
+from django.db.models import F, Max, OuterRef, Subquery
 
 from reviews.catalog import bulk, ledger, queue
 from reviews.catalog.inputs import MAX_TEXT_LENGTH, ReviewInput, clean_text
-from reviews.catalog.models import Product, Review, Shop, Status
+from reviews.catalog.models import Correction, Product, Review, Shop, Status
 
 UNDATED = 0  # as a recency, older than any date that is accepted
 CONTENT_FIELDS = (
@@ -49,16 +49,16 @@ def place_in_time(posted_at: datetime | None, zone: ZoneInfo) -> tuple[date | No
     return posted_at.astimezone(zone).date(), int(posted_at.timestamp())
 
 
-def create_review(shop: Shop, review: ReviewInput) -> Review:
-    return Review.objects.get(pk=upsert_reviews(shop, [review]).ids[0])
-
-
 def upsert_reviews(
     shop: Shop, inputs: Sequence[ReviewInput], *, origin: int | None = None
 ) -> Upserted:
     """Store up to a few thousand reviews in one transaction. Of two with one key, the last wins."""
     keys = [(item.product_id, item.identity or index) for index, item in enumerate(inputs)]
-    latest = dict(zip(keys, inputs, strict=True))
+    latest: dict[tuple[int, UUID | int], ReviewInput] = {}
+    for key, item in zip(keys, inputs, strict=True):
+        if key in latest and not item.status:
+            item.status = latest[key].status
+        latest[key] = item
     result = Upserted()
     with ledger.locked(shop):
         _check_products(shop, {item.product_id for item in inputs})
@@ -66,6 +66,8 @@ def upsert_reviews(
         changes = {row["pk"]: _news(row, latest[key]) for key, row in stored.items()}
         result.previous = edit_reviews(shop, {pk: news for pk, news in changes.items() if news})
         fresh = {key: item for key, item in latest.items() if key not in stored}
+        for item in fresh.values():
+            item.status = item.status or "published"
         ids = dict(zip(fresh, _insert(shop, fresh, origin), strict=True))
     ids |= {key: row["pk"] for key, row in stored.items()}
     result.ids = [ids[key] for key in keys]
@@ -89,12 +91,12 @@ def edit_reviews(shop: Shop, changes: dict[int, Values]) -> dict[int, Values]:
                     to_tag.append(review.pk)
         bulk.insert(Review, _STORED_FIELDS, rows, replace=_STORED_FIELDS[1:])
         queue.start_over(to_tag)
+        # A text that changes back, as when an import is undone, has its correction again.
+        version = Review.objects.filter(pk=OuterRef("pk")).values("text_version")
+        Correction.objects.filter(review__in=to_tag, text=F("review__text")).update(
+            text_version=Subquery(version)
+        )
     return previous
-
-
-def edit_review(review: Review, **values: Any) -> None:
-    edit_reviews(review.shop, {review.pk: values})
-    review.refresh_from_db()
 
 
 def set_status(shop: Shop, review_ids: Iterable[int], status: Status) -> int:

@@ -10,7 +10,7 @@ from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
 from reviews.catalog import counting
-from reviews.catalog.models import ANY_ASPECT, Mention
+from reviews.catalog.models import ANY_ASPECT, OVERALL_ASPECT, Mention
 from reviews.catalog.selection import Selection
 from reviews.catalog.templatetags.khenche import number
 from reviews.insights.intervals import Z_95
@@ -18,8 +18,6 @@ from reviews.insights.intervals import Z_95
 MAX_REVIEWS = 3000
 MIN_REVIEWS = 30
 MIN_COMPLAINTS = 10
-# A verdict on the whole restates the stars. No one can fix it, and it would hide its causes.
-OVERALL = "GENERAL"
 
 _ROUNDING_VARIANCE = 1 / 12  # stars are whole numbers, so no fit is closer than this
 _MIN_SPREAD = 3  # about how many reviews must set a column apart from the others
@@ -78,7 +76,7 @@ def rank(selection: Selection, aspect_names: Mapping[str, str]) -> Ranking:
     selection = selection.but(ratings=(), aspects=(), polarity="")
     rated = selection.but(ratings=(1, 2, 3, 4, 5))
     counts = counting.count_by(selection, "aspect")
-    counts.pop(OVERALL, None)
+    counts.pop(OVERALL_ASPECT, None)
     aspects = sorted(counts)
     stars, opinions, is_partial = _read(rated, aspects)
     opinions = _without_redundant_praise(opinions, len(aspects))
@@ -152,7 +150,7 @@ def _read(rated: Selection, aspects: list[str]) -> tuple[np.ndarray, np.ndarray,
     opinions = np.zeros((len(rows), 2 * len(aspects)))
     columns = {aspect: column for column, aspect in enumerate(aspects)}
     mentions = Mention.objects.filter(review__in=list(rows)).exclude(
-        aspect__in=(ANY_ASPECT, OVERALL)
+        aspect__in=(ANY_ASPECT, OVERALL_ASPECT)
     )
     # As numbers: converting each row's booleans costs more than the query.
     flags = (Cast(name, IntegerField()) for name in ("negative", "positive"))

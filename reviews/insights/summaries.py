@@ -8,7 +8,7 @@ from django.db.models.expressions import RawSQL
 
 from nlp import Span
 from reviews.catalog.counting import Count
-from reviews.catalog.models import Polarity, Review, Status
+from reviews.catalog.models import OVERALL_ASPECT, Polarity, Review, Status
 from reviews.catalog.paging import with_spans
 from reviews.catalog.privacy import mask
 from reviews.insights.intervals import wilson
@@ -18,8 +18,6 @@ MIN_REVIEWS_TO_STAND_OUT = 3
 MOST_CLAIMS_A_SIDE = 3
 # Buyers praise far more readily than they blame, so a third of them is worth a warning.
 WARNING_SHARE = 1 / 3
-# A verdict on the product as a whole names no strength or fault: the stars already give it.
-OVERALL_ASPECT = "GENERAL"
 
 _QUOTE_CANDIDATES = 8
 _QUOTE_LENGTHS = range(20, 101)

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from django.utils.html import escape, format_html
+from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from nlp import Span
-from reviews.catalog.highlights import cut
-from reviews.catalog.models import Polarity
+from reviews.catalog import highlights
 from reviews.catalog.search import find_words
 
 LENGTH = 320
@@ -45,15 +44,7 @@ def opening(text: str, length: int = LENGTH) -> str:
 
 def marked(text: str, spans: Sequence[Span], words: str, names: Mapping[str, str]) -> SafeString:
     """HTML with the spans highlighted and the searched words in bold."""
-    parts = []
-    for piece, span in cut(text, spans):
-        html = _embolden(piece, words)
-        if span:
-            polarity = Polarity[span.polarity]
-            title = f"{names.get(span.aspect, span.aspect)}: {polarity.label}"
-            html = format_html('<mark class="{}" title="{}">{}</mark>', polarity, title, html)
-        parts.append(html)
-    return mark_safe("".join(parts))
+    return highlights.marked(text, spans, names, lambda piece: _embolden(piece, words))
 
 
 def _embolden(text: str, words: str) -> SafeString:

@@ -13,6 +13,7 @@ from django.utils.http import content_disposition_header
 
 from reviews.catalog import ledger
 from reviews.catalog.models import Review
+from reviews.catalog.models.reviews import CURRENT_SPANS, IS_CORRECTED
 from reviews.catalog.selection import Selection
 from reviews.tagging.json_lines import json_line
 from reviews.transfer.sources import KEY_COLUMN
@@ -77,17 +78,14 @@ def _rows(selection: Selection, advance: Advance) -> Iterator[Row]:
     zone = selection.shop.zone
     for ids in ledger.in_batches(selection.reviews()):
         found = Review.objects.filter(pk__in=ids).order_by("pk")
-        for name, product_id, sku, identity, *rest in found.values_list(
+        for name, product_id, sku, identity, spans, is_corrected, *plain in found.values_list(
             *("product__name", "product__external_id", "product__sku", "identity"),
-            *("text_version", "correction__text_version", "correction__spans", "tagging__spans"),
-            *PLAIN_FIELDS,
+            *(CURRENT_SPANS, IS_CORRECTED, *PLAIN_FIELDS),
         ):
-            version, corrected_version, corrected, predicted, *plain = rest
             row = {"product": name, **dict(zip(PLAIN_FIELDS, plain, strict=True))}
-            spans = corrected if corrected_version == version else predicted or ()
             row["posted_at"] = row["posted_at"] and row["posted_at"].astimezone(zone).isoformat()
             row["labels"] = [[start, end, f"{a}#{p}"] for start, end, a, p, _confidence in spans]
-            row["corrected"] = corrected_version == version
+            row["corrected"] = bool(is_corrected)
             row["product_external_id"], row["product_sku"] = product_id, sku
             row[KEY_COLUMN] = identity.hex if identity else ""
             yield row

@@ -46,7 +46,6 @@ class Storer:
         # Hashes, so that two million rows fit in memory.
         self.occurrences: Counter[int] = Counter()
         self.contents: dict[int, int] = {}
-        self.held_back = self._held_back()
 
     def recall(self, records: list[Record]) -> None:
         """Go over rows stored before a crash, so that later rows are judged as they would be."""
@@ -122,8 +121,8 @@ class Storer:
                 reason = _("An earlier row has the same id but other text or stars.")
                 rejected.append(self._rejection(record, reason))
                 continue
-            if self.held_back:
-                review.status = self.held_back.get((product, review.identity), review.status)
+            if "status" not in self.reader.mapping:
+                review.status = ""
             for remark in row.remarks:
                 self.remarks[remark] += 1
             placed.append(review)
@@ -145,14 +144,6 @@ class Storer:
         )
         self.products |= {key: product.pk for key, product in zip(unknown, found, strict=True)}
         self.new_products += [product.slug for product in new]
-
-    def _held_back(self) -> dict[tuple[int, UUID | None], str]:
-        """A file that says nothing of status must not publish what an earlier one held back."""
-        if "status" in self.reader.mapping:
-            return {}
-        reviews = self.shop.reviews.exclude(status=Status.PUBLISHED)
-        rows = reviews.values_list("product", "identity", "status")
-        return {(product, identity): status for product, identity, status in rows}
 
     def _rejection(self, record: Record, reason: str) -> RejectedRow:
         cells = json.dumps(record.cells)

@@ -10,6 +10,7 @@ from reviews.catalog.models.reviews import Review, SearchWords, Status
 from reviews.catalog.models.shops import Bundle, Category, Member, Product, ProductName, Role, Shop
 from reviews.catalog.models.tags import (
     ANY_ASPECT,
+    OVERALL_ASPECT,
     Correction,
     Mention,
     Polarity,
@@ -20,6 +21,7 @@ from reviews.catalog.models.tags import (
 
 __all__ = [
     "ANY_ASPECT",
+    "OVERALL_ASPECT",
     "ApiKey",
     "Bundle",
     "Category",

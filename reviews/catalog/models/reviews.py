@@ -1,6 +1,7 @@
 """Reviews. Write them through reviews.catalog.writing, which keeps the counts in step."""
 
 from django.db import models
+from django.db.models.lookups import Exact
 from django.utils.translation import gettext_lazy as _
 
 from nlp import Span
@@ -79,6 +80,13 @@ class Review(models.Model):
     @property
     def labels(self) -> list[tuple[int, int, str]]:
         return [(span.start, span.end, span.label) for span in self.spans]
+
+
+# Review.is_corrected and Review.spans, for queries that read plain rows.
+IS_CORRECTED: "Exact[int]" = Exact(models.F("correction__text_version"), models.F("text_version"))
+CURRENT_SPANS = models.Case(
+    models.When(IS_CORRECTED, then="correction__spans"), default="tagging__spans"
+)
 
 
 class SearchWords(models.Model):

@@ -13,6 +13,8 @@ from reviews.catalog.models.shops import Bundle, Product, Shop
 
 # Stands for the review as a whole where an aspect's code is expected.
 ANY_ASPECT = "*"
+# A verdict on the product as a whole. It restates the stars, and names no strength or fault.
+OVERALL_ASPECT = "GENERAL"
 
 
 class Polarity(models.TextChoices):

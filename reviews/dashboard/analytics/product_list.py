@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 from nlp.text import fold
 from reviews.catalog import bundles
 from reviews.catalog.counting import Count
-from reviews.catalog.models import Product
+from reviews.catalog.models import OVERALL_ASPECT, Product
 from reviews.catalog.selection import Selection
 from reviews.catalog.templatetags.khenche import number
 from reviews.dashboard.analytics import tables
@@ -18,7 +18,6 @@ from reviews.dashboard.analytics.overview import product_cell
 from reviews.dashboard.analytics.tables import Cell, Table
 from reviews.dashboard.filters import reviews_url
 from reviews.insights import profiles
-from reviews.insights.costs import OVERALL
 from reviews.insights.estimates import FEWEST_FOR_A_HINT, Estimate
 from reviews.insights.profiles import Profile
 
@@ -87,7 +86,7 @@ def _most(
     polarity: str, counts: dict[str, Count], selection: Selection, names: dict[str, str]
 ) -> Cell:
     said = {aspect: getattr(count, polarity) for aspect, count in sorted(counts.items())}
-    said.pop(OVERALL, None)
+    said.pop(OVERALL_ASPECT, None)
     aspect = max(said, key=said.__getitem__, default="")
     if said.get(aspect, 0) < FEWEST_FOR_A_HINT:
         return Cell()

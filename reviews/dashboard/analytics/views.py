@@ -8,7 +8,7 @@ from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 
-from reviews.catalog import queue
+from reviews.catalog import counting, queue
 from reviews.catalog.models import Product, Role, Shop, Status
 from reviews.catalog.selection import Selection
 from reviews.dashboard.access import ShopRequest, View, shop_view
@@ -92,7 +92,8 @@ def _overview(request: ShopRequest, asked: Selection, product: Product | None) -
         "steps": {"day": _("Day"), "week": _("Week"), "month": _("Month")},
         "has_reviews": bool(view.now.by_rating) or everything.reviews().exists(),
         "ends_long_ago": periods.ends_long_ago(selection),
-        "has_undated": undated.reviews().exists(),
+        "undated": undated,
+        "undated_count": undated.reviews().exists() and counting.undated(selection),
         "has_model": bool(view.aspects) or _has_model(selection),
         "is_tagging": queue.waiting(selection.shop).exists(),
         "pending": pending,

@@ -7,10 +7,9 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from reviews.catalog import bundles, counting
-from reviews.catalog.models import Review, Role, Shop
+from reviews.catalog.models import OVERALL_ASPECT, Review, Role, Shop
 from reviews.dashboard.access import ShopRequest, shop_view
 from reviews.dashboard.filters import read_filters
-from reviews.insights.costs import OVERALL
 from reviews.insights.phrases import recurring
 from reviews.insights.phrases.grouping import MIN_REVIEWS
 
@@ -29,7 +28,7 @@ def words(request: ShopRequest, shop: Shop) -> HttpResponse:
     limit = ON_A_CARD if request.htmx else ON_A_PAGE
     # `Rất tốt` would head every list and tell the owner nothing, so it waits to be asked for.
     complaints, praise = (
-        [theme for theme in themes if selection.aspects or theme.aspect != OVERALL][:limit]
+        [theme for theme in themes if selection.aspects or theme.aspect != OVERALL_ASPECT][:limit]
         for themes in (reading.complaints, reading.praise)
     )
     context = {

@@ -10,6 +10,7 @@ from django.utils import translation
 
 from nlp import Span
 from reviews.catalog import bundles, counting
+from reviews.catalog.models.reviews import CURRENT_SPANS
 from reviews.catalog.selection import Selection
 from reviews.insights.intervals import wilson
 from reviews.insights.phrases.grouping import Group, Phrase, group_phrases
@@ -136,14 +137,7 @@ def read(selection: Selection, aspect_names: Mapping[str, str], *, trends: bool 
 def _newest(selection: Selection) -> list[tuple[int, date | None, str, list[list[Any]]]]:
     """Plain rows: a thousand Review objects would take most of a page's time."""
     reviews = selection.reviews().order_by("-recency", "-pk")
-    versions = ("text_version", "correction__text_version")
-    rows = reviews.values_list(
-        "pk", "day", "text", *versions, "correction__spans", "tagging__spans"
-    )[: MAX_REVIEWS + 1]
-    return [
-        (pk, day, text, corrected if version == corrected_version else predicted)
-        for pk, day, text, version, corrected_version, corrected, predicted in rows
-    ]
+    return list(reviews.values_list("pk", "day", "text", CURRENT_SPANS)[: MAX_REVIEWS + 1])
 
 
 def _vietnamese_names(selection: Selection) -> dict[str, str]:
@@ -164,7 +158,7 @@ def _halves(selection: Selection, days: list[date], is_partial: bool) -> tuple[H
         Half(start, end, counting.size(everything.but(start=start, end=end)))
         for start, end in ((first, middle), (middle + _DAY, last))
     )
-    return (earlier, later) if earlier.reviews and later.reviews else None
+    return (earlier, later) if min(earlier.reviews, later.reviews) >= MIN_FOR_TREND else None
 
 
 def _share(group: Group, half: Half, days: dict[int, date]) -> Share:

@@ -2,8 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlp import Span
-from reviews.catalog.highlights import cut
-from reviews.catalog.templatetags.khenche import highlight
+from reviews.catalog.highlights import cut, marked
 from tests.support.store import parse
 
 
@@ -17,6 +16,6 @@ def test_pieces_rebuild_the_text(text, data):
 
 
 def test_markup_stays_text():
-    html = highlight(*parse("😀<b> [<i>pin|BATTERY-]"), {"BATTERY": '"Pin'})
+    html = marked(*parse("😀<b> [<i>pin|BATTERY-]"), {"BATTERY": '"Pin'})
     assert html.startswith('😀&lt;b&gt; <mark class="negative" title="&quot;Pin: ')
     assert html.endswith(">&lt;i&gt;pin</mark>")

@@ -38,5 +38,5 @@ def test_search_keeps_to_the_product_and_forgets_edited_text(shop):
     review = add_review(shop, "đẹp lắm")
     add_review(shop, "đẹp quá", product="Beta")
     assert found(shop, "dep", products=(review.product_id,)) == {"đẹp lắm"}
-    writing.edit_review(review, text="xấu")
+    writing.edit_reviews(shop, {review.pk: {"text": "xấu"}})
     assert found(shop, "dep") == {"đẹp quá"}

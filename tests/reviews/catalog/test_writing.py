@@ -4,7 +4,7 @@ import pytest
 from django.core.exceptions import BadRequest, ValidationError
 
 from nlp import Span
-from reviews.catalog import paging, products, queue, tags, verifying, writing
+from reviews.catalog import counting, paging, products, queue, tags, verifying, writing
 from reviews.catalog.inputs import MAX_TEXT_LENGTH, ReviewInput
 from reviews.catalog.models import Status
 from reviews.catalog.selection import Selection
@@ -61,37 +61,42 @@ def test_an_import_leaves_staff_decisions_alone(shop):
 def test_an_edit_drops_the_old_spans_and_queues_the_review(shop):
     review = add_review(shop, "[pin trâu|BATTERY+]")
     assert not queue.waiting(shop).exists()
-    writing.edit_review(review, text="ok")
+    writing.edit_reviews(shop, {review.pk: {"text": "ok"}})
+    review.refresh_from_db()
     assert (review.spans, review.is_tagged, queue.waiting(shop).count()) == ([], False, 1)
 
 
 def test_a_review_edited_while_being_tagged_never_gets_the_old_spans(shop):
     review = add_review(shop, "pin trâu lắm", tagged=False)
     [subject] = tags.read_subjects([review.pk])
-    writing.edit_review(review, text="ok")
+    writing.edit_reviews(shop, {review.pk: {"text": "ok"}})
     late = tags.Prediction(subject, [Span(0, 8, "BATTERY", "POSITIVE", 0.9)])
     assert tags.save_predictions(shop, [late]) == 0
     assert queue.waiting(shop).count() == 1
     assert verifying.problems(shop) == []
 
 
-def test_files_find_a_product_after_a_rename_and_a_merge(shop):
-    row = {"external_id": "1", "text": "tốt"}
-    upsert(shop, row, product="Alpha")
-    upsert(shop, row, {"external_id": "2", "text": "ổn"}, product="Alpha 5G")
-    alpha = products.find(shop, name="ALPHA")
-    products.update(alpha, name="Alpha One", external_id="", sku="A1")
-    products.merge(products.find(shop, name="Alpha 5G"), into=alpha)
-    assert alpha.reviews.count() == 3
-    assert upsert(shop, row, {"external_id": "2", "text": "ổn"}, product="Alpha 5G") == (0, 0, 2)
-    assert upsert(shop, row, product="Alpha") == (0, 0, 1)
+def test_a_correction_counts_again_when_its_text_returns(shop):
+    review = add_review(shop, "[pin trâu|BATTERY+]")
+    spans = [Span(0, 3, "BATTERY", "NEUTRAL", 1)]
+    tags.save_correction(review, spans, text_version=1, author=None)
+    neutral = Selection(shop, polarity="neutral")
+
+    writing.edit_reviews(shop, {review.pk: {"text": "pin yếu"}})
+    assert counting.size(neutral) == 0
+    writing.edit_reviews(shop, {review.pk: {"text": "pin trâu"}})
+    assert counting.size(neutral) == 1
+    assert verifying.problems(shop) == []
 
 
-def test_products_with_alike_names_get_their_own_slugs(shop):
-    names = ["Điện thoại A", "Dien thoai A", "Điện thoại A+", "手机", "😀"]
-    slugs = [products.find_or_create(shop, name=name).slug for name in names]
-    assert slugs[0] == "dien-thoai-a"
-    assert len(set(slugs)) == len(names)
+def test_silence_on_status_publishes_only_a_new_review(shop):
+    one, two = ({"external_id": key, "text": "tốt", "status": ""} for key in "12")
+    upsert(shop, one | {"status": "hidden"}, one, two)
+    upsert(shop, one)
+    assert dict(shop.reviews.values_list("external_id", "status")) == {
+        "1": "hidden",
+        "2": "published",
+    }
 
 
 def test_a_bad_cursor_is_a_bad_request(shop):

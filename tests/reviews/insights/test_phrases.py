@@ -128,13 +128,20 @@ def test_a_trend_is_of_the_share_and_not_of_the_count(shop, complaints, reviews,
     assert theme.trend.direction == direction
 
 
+def test_a_few_late_reviews_make_no_trend(shop):
+    add_days(shop, range(300, 310), complaints=3)
+    add_days(shop, [0], complaints=0, reviews=2)
+
+    assert recurring.read(Selection(shop), {}).complaints[0].trend is None
+
+
 def test_a_large_selection_is_read_from_its_newest_reviews(shop, monkeypatch):
-    monkeypatch.setattr(recurring, "MAX_REVIEWS", 12)
-    add_days(shop, range(6), complaints=5)
+    monkeypatch.setattr(recurring, "MAX_REVIEWS", 24)
+    add_days(shop, range(6), complaints=10, reviews=10)
 
     reading = recurring.read(Selection(shop), {})
 
     [theme] = reading.themes
-    assert (reading.is_partial, reading.reviews, theme.count) == (True, 12, 12)
+    assert (reading.is_partial, reading.reviews, theme.count) == (True, 24, 24)
     yesterday = timezone.localdate(timezone=shop.zone) - timedelta(days=1)
     assert theme.trend.earlier.half.start == yesterday  # not the day that was half read

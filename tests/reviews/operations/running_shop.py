@@ -19,7 +19,7 @@ from reviews.catalog.inputs import ReviewInput
 shop = shops.create_shop("main", is_public=True)
 product = products.find_or_create(shop, name="Alpha")
 review = ReviewInput(product_id=product.pk, source="test", text={CORRECTED!r})
-review = writing.create_review(shop, review)
+review = shop.reviews.get(pk=writing.upsert_reviews(shop, [review]).ids[0])
 tags.save_correction(review, [Span(0, 3, "PRICE", "NEUTRAL", 1)], text_version=1, author=None)
 print(keys.issue(shop, "test", can_write=True))
 """

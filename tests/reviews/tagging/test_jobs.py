@@ -169,7 +169,7 @@ def test_a_review_edited_in_mid_batch_never_gets_the_old_spans(shop, monkeypatch
     tag = Tagger.tag
 
     def edit_meanwhile(self, texts):
-        writing.edit_review(review, text="Camera rất đẹp")
+        writing.edit_reviews(shop, {review.pk: {"text": "Camera rất đẹp"}})
         return tag(self, texts)
 
     monkeypatch.setattr(Tagger, "tag", edit_meanwhile)

@@ -137,6 +137,13 @@ def test_a_shop_without_reviews_is_guided_to_import(viewer, people):
     assert "Import reviews" in viewer.get("/dashboard/main/").text
 
 
+@pytest.mark.parametrize("query", ["", "?period=all"])
+def test_the_page_says_how_many_reviews_have_no_date(viewer, stocked, query):
+    page = viewer.get(f"/dashboard/main/{query}").text
+    [url] = re.findall(r'<a href="([^"]+)">Reviews without a date: 2\.</a>', page)
+    assert listed(stocked, unescape(url)) == 2
+
+
 def test_a_shop_without_dates_has_no_charts_over_time(viewer, shop):
     add_reviews(shop, [{"text": "[trâu|BATTERY+]", "rating": 5}])
     response = viewer.get("/dashboard/main/")
