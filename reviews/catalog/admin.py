@@ -4,6 +4,8 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.contrib.auth import admin as auth_admin  # noqa: F401  # it must register Group first
+from django.contrib.auth.models import Group
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
@@ -13,6 +15,7 @@ from reviews.catalog import shops
 from reviews.catalog.models import Category, Member, Product, Shop
 
 admin.site.site_header = admin.site.site_title = "Khenche"
+admin.site.unregister(Group)  # roles in a shop decide who may do what
 
 
 class SiteAdmin(admin.ModelAdmin):

@@ -21,9 +21,9 @@ SECTIONS = (
 def dashboard_sections(context: template.RequestContext) -> list[dict[str, Any]]:
     request = context["request"]
     root = f"/dashboard/{request.shop.slug}/"
-    current = max(
-        (path for path, *_rest in SECTIONS if request.path.startswith(root + path)), key=len
-    )
+    first = request.path.removeprefix(root).partition("/")[0] + "/"
+    first = "reviews/" if first == "export/" else first  # it exports the list of reviews
+    current = first if any(path == first for path, *_rest in SECTIONS) else ""
     return [
         {"url": root + path, "label": label, "is_current": path == current}
         for path, label, for_viewers in SECTIONS
