@@ -2,6 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --constraint requirements.txt --editable
+PYTEST = $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 .PHONY: demo test test-wheel lint messages
 
@@ -9,8 +10,8 @@ demo: .venv/.runs
 	@KHENCHE_HOME=$${KHENCHE_HOME:-.demo} $(BIN)/khenche demo --port $(PORT)
 
 test: lint
-	$(BIN)/pytest
-	KHENCHE_TEST_DATABASE=postgresql $(BIN)/pytest tests/reviews
+	$(PYTEST)
+	KHENCHE_TEST_DATABASE=postgresql $(PYTEST) tests/reviews
 
 test-wheel: .venv/.develops
 	$(BIN)/pytest tests/wheel/check_install.py

@@ -84,7 +84,7 @@ def routes(facts: dict[str, Any]) -> dict[str, list[str]]:
             f"{page}?aspect=BATTERY&aspect=CAMERA",
             f"{page}?aspect=BATTERY&polarity=negative&stars=5&q=nong",
             f"{biggest}/reviews?q=pin&rating=1",
-            f"{board}/?source=tiki",
+            f"{board}/?source=file",
             f"{board}/?variant={variant}",
             f"{board}/reviews/?q=tut+nhanh",
             f"{board}/reviews/?polarity=negative&answered=no",

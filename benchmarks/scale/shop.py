@@ -14,7 +14,6 @@ from reviews.demo.generate import generate
 from tests.support.installation import Installation
 
 PRODUCTS = 500
-SOURCES = ("shopee", "lazada", "tiki", "website")
 _LOG_IN = """
 import json
 from django.contrib.auth.models import User
@@ -74,10 +73,10 @@ def write_reviews(path: Path, size: int) -> None:
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
         writer.writerow(
-            "review_id product sku source content rating date author variant reply likes".split()  # noqa: SIM905
+            "review_id product sku content rating date author variant reply likes".split()  # noqa: SIM905
         )
         for one in generate(now=datetime.now(UTC), count=size, days=3 * 365):
             [product] = rng.choices(range(PRODUCTS), cum_weights=shares)
-            where = (one.id, f"Phone {product}", f"SKU-{product}", rng.choice(SOURCES))
+            where = (one.id, f"Phone {product}", f"SKU-{product}")
             what = (one.text, one.rating, one.posted_at.isoformat(), one.author, one.variant)
             writer.writerow([*where, *what, one.reply, one.helpful_count])

@@ -52,7 +52,7 @@ def list_jobs(request: ApiRequest, shop: Path[str]) -> Any:
     imports = request.auth.imports.exclude(state=State.DRAFT).order_by("-pk")
     retags = request.auth.retag_jobs.defer("review_ids").order_by("-pk")
     return Jobs(
-        untagged=queue.waiting(request.auth).count(),
+        untagged=queue.backlog(request.auth),
         imports=[_import(job) for job in imports.defer("new_products")[:MOST_LISTED]],
         retags=[_retag(job) for job in retags[:MOST_LISTED]],
     )

@@ -61,10 +61,6 @@ def count_by(selection: Selection, group: Group, *, about: str = ANY_ASPECT) -> 
     return {key[0]: value for key, value in count(selection, group, about=about).items()}
 
 
-def total(selection: Selection) -> Count:
-    return count(selection).get((), Count())
-
-
 def size(selection: Selection) -> int:
     """How many reviews the selection lists."""
     aspects, rest = selection.required_aspects, selection.but(aspects=(), polarity="")

@@ -1,7 +1,6 @@
 """Keyset paging: the hundredth page costs what the first does."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.core.exceptions import BadRequest
@@ -44,15 +43,6 @@ def page(selection: Selection, *, order: str = "newest", after: str = "", size: 
         return Page(found, None)
     last = found[size - 1]
     return Page(found[:size], "-".join(str(getattr(last, name)) for name in ORDERS[order]))
-
-
-def stream(selection: Selection) -> Iterator[Review]:
-    """Every selected review, newest first, in flat memory and with no long transaction."""
-    cursor: str | None = ""
-    while cursor is not None:
-        current = page(selection, after=cursor, size=1000)
-        yield from current.reviews
-        cursor = current.next_cursor
 
 
 def _ordered(selection: Selection, order: str) -> tuple[QuerySet[Review], tuple[str, ...]]:

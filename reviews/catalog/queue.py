@@ -26,6 +26,11 @@ def waiting(shop: Shop | None = None) -> QuerySet[Tagging]:
     return queued.alias(shop_id=Subquery(owner)).filter(shop_id=shop.pk)
 
 
+def backlog(shop: Shop) -> int:
+    """How many of the shop's reviews wait. A join counts a long queue faster than `waiting`."""
+    return waiting().filter(review__shop=shop).count() if waiting().exists() else 0
+
+
 def add(review_ids: Sequence[int]) -> None:
     """Queue reviews that have no Tagging yet."""
     if not review_ids:

@@ -21,7 +21,7 @@ class Command(serve.Command):
         shop = Shop.objects.filter(slug=SLUG).first() or create_sample_shop()
         if not shop.is_sample:
             raise CommandError(f"The shop {SLUG!r} is not the sample. Use another KHENCHE_HOME.")
-        with progress("Tagging", queue.waiting(shop).count()) as advance:
+        with progress("Tagging", queue.backlog(shop)) as advance:
             batches.finish(shop, advance)
         from reviews.insights.alerts.watching import evaluate  # it loads SciPy, which is slow
 

@@ -35,7 +35,7 @@ class Command(StoreCommand):
 
 def _unfinished(shop: Shop) -> Iterator[str]:
     """Work that can still be finished, which is no fault."""
-    if waiting := queue.waiting(shop).count():
+    if waiting := queue.backlog(shop):
         yield f"{waiting} reviews wait for a worker"
     if failed := Tagging.objects.filter(review__shop=shop).exclude(error="").count():
         yield f"{failed} reviews could not be tagged; try them again with retag --failed"

@@ -116,7 +116,7 @@ class Command(StoreCommand):
 
         self.report(job, options["rejected"])
         if not options["no_wait"]:
-            with progress("Tagging", queue.waiting(shop).count()) as advance:
+            with progress("Tagging", queue.backlog(shop)) as advance:
                 batches.finish(shop, advance)
         counts = job.counts()
         in_words = ", ".join(f"{count} {name}" for name, count in counts.items())

@@ -82,7 +82,7 @@ def test_approving_and_hiding_change_the_counts_and_keep_the_filters(editor, sho
     response = editor.post(f"{MODERATE}?status=pending", {"action": "approve", "review": ids})
     assert response.url == f"{INBOX}?status=pending"
     editor.post(MODERATE, {"action": "hide", "review": ids[0]})
-    assert counting.total(Selection(shop)).negative == 2
+    assert counting.size(Selection(shop, polarity="negative")) == 2
 
 
 def test_deleting_asks_first_and_spares_what_arrives_meanwhile(editor, shop):
