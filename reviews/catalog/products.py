@@ -10,7 +10,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from nlp.text import fold
-from reviews.catalog import bulk, ledger, queue, writing
+from reviews.catalog import bulk, ledger, writing
 from reviews.catalog.inputs import clean_text
 from reviews.catalog.models import Category, Product, ProductName, Review, Shop
 
@@ -109,7 +109,7 @@ def set_category(product: Product, category: Category) -> None:
         if not same_model:
             for batch in ledger.in_batches(product.reviews.all()):
                 with ledger.changing(product.shop, batch):
-                    queue.start_over(batch)
+                    writing.tag_afresh(batch)
 
 
 def merge(product: Product, *, into: Product) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from uuid import UUID, uuid4
 from zoneinfo import ZoneInfo
 
-from django.db.models import F, Max, OuterRef, Subquery
+from django.db.models import F, Max
 
 from reviews.catalog import bulk, ledger, queue
 from reviews.catalog.inputs import MAX_TEXT_LENGTH, ReviewInput, clean_text
@@ -90,13 +90,23 @@ def edit_reviews(shop: Shop, changes: dict[int, Values]) -> dict[int, Values]:
                 if "text" in old or "product_id" in old:
                     to_tag.append(review.pk)
         bulk.insert(Review, _STORED_FIELDS, rows, replace=_STORED_FIELDS[1:])
-        queue.start_over(to_tag)
-        # A text that changes back, as when an import is undone, has its correction again.
-        version = Review.objects.filter(pk=OuterRef("pk")).values("text_version")
-        Correction.objects.filter(review__in=to_tag, text=F("review__text")).update(
-            text_version=Subquery(version)
-        )
+        tag_afresh(to_tag)
     return previous
+
+
+def tag_afresh(review_ids: Sequence[int]) -> None:
+    """For reviews with another text or model than before. Call it inside ledger.changing.
+
+    A correction counts whenever its text and aspects fit, as again after an import is undone.
+    """
+    queue.start_over(review_ids)
+    found = Correction.objects.filter(review__in=review_ids, text=F("review__text"))
+    corrections = list(found.select_related("review__product__category__bundle"))
+    for correction in corrections:
+        aspects = correction.review.product.category.aspect_names()
+        fits = all(aspect in aspects for _start, _end, aspect, *_rest in correction.spans)
+        correction.text_version = correction.review.text_version if fits else 0
+    Correction.objects.bulk_update(corrections, ["text_version"])
 
 
 def set_status(shop: Shop, review_ids: Iterable[int], status: Status) -> int:

@@ -63,7 +63,7 @@ class Correction(models.Model):
 
     review = models.OneToOneField(Review, models.CASCADE, primary_key=True)
     spans = models.JSONField()
-    text_version = models.PositiveIntegerField()
+    text_version = models.PositiveIntegerField()  # 0 while the category lacks one of its aspects
     # The text that was marked, so that the work outlives an edit of the review.
     text = models.TextField()
     author = models.ForeignKey(

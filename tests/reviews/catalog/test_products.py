@@ -1,7 +1,9 @@
 import pytest
 
-from reviews.catalog import products, tags, verifying, writing
+from nlp import Span
+from reviews.catalog import counting, products, shops, tags, verifying, writing
 from reviews.catalog.models import Status
+from reviews.catalog.selection import Selection
 from tests.reviews.catalog.test_writing import upsert
 from tests.support.store import add_review
 
@@ -43,6 +45,20 @@ def test_a_merge_keeps_reviews_that_only_look_alike(shop):
     product, into = shop.products.all()
     products.merge(product, into=into)
     assert into.reviews.count() == 4
+
+
+def test_a_correction_counts_only_in_a_category_that_has_its_aspects(shop):
+    review = add_review(shop, "pin trâu")
+    spans = [Span(0, 8, "BATTERY", "POSITIVE", 1)]
+    tags.save_correction(review, spans, text_version=1, author=None)
+    phones, books = shop.categories.get(), shops.create_category(shop, "books")
+
+    for category, aspects in ((books, []), (phones, ["BATTERY"])):
+        products.set_category(review.product, category)
+        assert list(counting.count_by(Selection(shop), "aspect")) == aspects
+    products.merge(review.product, into=products.find_or_create(shop, name="Sách", category=books))
+    assert counting.count_by(Selection(shop), "aspect") == {}
+    assert verifying.problems(shop) == []
 
 
 @pytest.mark.parametrize("field", ["external_id", "sku"])
