@@ -43,6 +43,7 @@ class Decoding:
     review_threshold: float = 0.45
     label_scales: dict[str, float] = field(default_factory=dict)  # lower both for rare labels
     calibration: tuple[float, float] = (1.0, 0.0)  # slope and offset on the log odds
+    rival_threshold: float = 0.0  # expected count that an aspect's less likely polarity needs
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,7 @@ def _parse(fields: dict[str, Any]) -> Manifest:
             float(decoding["review_threshold"]),
             {label: float(scale) for label, scale in decoding["label_scales"].items()},
             (slope, offset),
+            float(decoding.get("rival_threshold", 0)),
         ),
         scores=fields["scores"],
         training=fields["training"],

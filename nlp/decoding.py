@@ -12,7 +12,7 @@ import numpy as np
 
 from nlp.bundle import Decoding
 from nlp.reading import Tokens
-from nlp.spans import Span, join_label
+from nlp.spans import POLARITIES, Span, join_label
 
 FLOOR = 0.02  # spans less likely than this are never considered
 LONGEST = 150  # tokens in a span
@@ -68,7 +68,13 @@ def choose_spans(
     scale = scales[found.label]
     merit = found.probability / scale
     sure = merit >= decoding.span_threshold
-    order = np.flatnonzero(found.expected >= decoding.review_threshold * scale)
+    likely = found.expected >= decoding.review_threshold * scale
+    if decoding.rival_threshold:
+        aspect = found.review * len(labels) + found.label // len(POLARITIES)
+        strongest = np.zeros(reviews * len(labels))
+        np.maximum.at(strongest, aspect, found.expected)
+        likely &= found.expected >= np.minimum(strongest[aspect], decoding.rival_threshold)
+    order = np.flatnonzero(likely)
     order = order[np.argsort(-merit[order], kind="stable")]
     confidence = calibrate(found.probability, decoding.calibration).round(4)
 
