@@ -17,7 +17,7 @@ from nlp.training.crf import FORBIDDEN, SpanCRF
 
 DOUBT = 0.02  # no guide is surer of an edge than this allows
 BONUS = 1.5  # in log odds, for a span where the guide sees an opinion: second mentions count too
-MOST_REQUIRED = 5  # labels of a review; the work doubles with each
+MOST_REQUIRED = 3  # of a review's labels, the least expected; the work doubles with each
 LEAST_EXPECTED = 0.1  # a required label is lifted to this many spans, or the sums below cancel
 
 
@@ -33,7 +33,9 @@ def lattice(tokens: list[str], labels: Sequence[int], count: int, guide: np.ndar
     first = (begins / inside).clip(DOUBT, 1 - DOUBT)
     last = (1 - np.append(goes_on[1:], 0) / inside).clip(DOUBT, 1 - DOUBT)
     words = np.array([is_word(token) for token in tokens])
-    last[~words] = DOUBT / 10
+    # A template's heading, such as "Kết cấu:", is no opinion without what follows it.
+    heading = np.array([token.startswith(":") for token in (*tokens[1:], "")])
+    last[~words | heading] = DOUBT / 10
     # Each token is weighed as the span's last, and the next one takes that weight back.
     before = np.roll(last, 1)
     weights = np.zeros((len(tokens), 1 + 2 * count), np.float32)

@@ -6,7 +6,6 @@ from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 from random import Random
-from typing import Any
 
 import numpy as np
 import torch
@@ -34,9 +33,10 @@ from nlp.training.storage import Model, load_model, save_manifest
 from nlp.vocabulary import Vocabulary
 
 LONGEST = 400  # tokens; a longer review says too little about where its labels lie
-DECODING = Decoding(span_threshold=0.3, review_threshold=0.5)
+DECODING = Decoding(span_threshold=0.3, review_threshold=0.5, rival_threshold=0.9)
 GUIDING = Schedule(epochs=8, batch_tokens=300, learning_rate=2e-3)
 Writer = Callable[[Random], Example]
+Draw = Callable[[Random], list[Example]]
 
 
 def schedule_for(reviews: int) -> Schedule:
@@ -55,12 +55,12 @@ def learn_from_labels(
 ) -> Manifest:
     """Go on from `base`, whose sense of where a phrase begins and ends guides the new spans.
 
-    `marked` reviews have spans, and refine that sense. `write` makes up further examples.
+    `marked` reviews have spans: they refine that sense, and are learnt as they are.
+    `write` makes up further examples.
     The job's dev reviews, and the share that it holds out, are only scored, at review level.
     """
     training, held_out = job.split()
-    held_out += job.dev
-    job = replace(job, reviews=training, holdout=0, dev=())
+    job = replace(job, reviews=training, holdout=0, dev=[*held_out, *job.dev])
     parent, network = load_model(base)
     if parent.task != TASK or parent.architecture.encoder:
         raise TaggerError(f"{base} cannot be the start: use a small model of {TASK}")
@@ -68,7 +68,7 @@ def learn_from_labels(
     record = {
         "from_bundle": f"{parent.name} {parent.fingerprint}",
         "labels": "review-level",
-        "held_out": len(held_out),
+        "held_out": len(job.dev),
         "marked": checksum(json.dumps(marked).encode()) if marked else None,
         "terms": terms,
     }
@@ -88,9 +88,9 @@ def learn_from_labels(
     guide = network
     network = widened(network, (token for tokens in sentences for token in tokens))
     network = network.relabelled(manifest.labels)
-    if marked:
+    spans = [to_example(review, TASK, manifest.labels) for review in marked if review.text.strip()]
+    if spans:
         log("Learning where spans begin and end")
-        spans = [to_example(review, TASK, manifest.labels) for review in marked]
         guide = deepcopy(network).to(device)
         fit(guide, lambda rng: [retype(example, rng) for example in spans], GUIDING)
     edges = predict_marginals(guide.to(device), sentences)
@@ -101,14 +101,21 @@ def learn_from_labels(
     crf = LatentCRF(manifest.labels)
     crf.load_state_dict(network.crf.state_dict())
     network.crf = crf
-    manifest = run_job(job, Model(manifest, network), schedule, lessons(examples, write))
-    if held_out:
-        manifest = replace(manifest, scores=review_scores(Tagger.load(job.out), held_out))
+    return run_and_score(job, Model(manifest, network), schedule, lessons(examples + spans, write))
+
+
+def run_and_score(job: Job, model: Model, schedule: Schedule, draw: Draw) -> Manifest:
+    """The dev reviews have no spans, so only the review level is scored."""
+    manifest = run_job(replace(job, dev=()), model, schedule, draw)
+    if job.dev:
+        tagged = Tagger.load(job.out).tag([review.text for review in job.dev])
+        scores = metrics.score(job.dev, list(map(metrics.as_labels, tagged)))
+        manifest = replace(manifest, scores={"reviews": len(job.dev), "review": scores["review"]})
         save_manifest(manifest, job.out)
     return manifest
 
 
-def lessons(examples: list[Example], write: Writer | None) -> Callable[[Random], list[Example]]:
+def lessons(examples: list[Example], write: Writer | None) -> Draw:
     """Each epoch: the reviews, retyped, some of them beside filler or a made-up opinion."""
     phone_labels = label_parts(TASK, [aspect.code for aspect in visd4sa.ASPECTS])
     phrases = Phrases(Path(__file__).with_name("phones.toml"), phone_labels)
@@ -155,8 +162,3 @@ def widened(network: Network, tokens: Iterable[str]) -> Network:
     other = Network(network.architecture, new, network.labels)
     other.load_own_state(network.own_state() | {"table.weight": network.table.weight[rows]})
     return other
-
-
-def review_scores(tagger: Tagger, gold: Sequence[Review]) -> dict[str, Any]:
-    found = [metrics.as_labels(spans) for spans in tagger.tag([one.text for one in gold])]
-    return {"reviews": len(gold), "review": metrics.score(gold, found)["review"]}
