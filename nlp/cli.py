@@ -15,6 +15,7 @@ COMMANDS = {
     "train": "Train a model on labelled reviews, or fine-tune one",
     "distil": "Train a small, fast model to imitate larger ones",
     "learn_vectors": "Learn syllable vectors from unlabelled reviews",
+    "learn_labels": "Train a model from a spreadsheet of review-level labels",
     "download_corpus": "Download the UIT-ViSD4SA corpus from its authors",
 }
 

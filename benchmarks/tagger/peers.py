@@ -65,7 +65,7 @@ def spacy_ner(reviews, cache):
             doc = document(pipeline, review.text)
             examples.append(Example(doc, Doc(doc.vocab, [t.text for t in doc], ents=tags)))
         optimizer = pipeline.initialize(lambda: examples)
-        for _ in range(10):
+        for _ in range(5):
             random.shuffle(examples)
             for batch in spacy.util.minibatch(examples, 32):
                 pipeline.update(batch, sgd=optimizer, drop=0.1)

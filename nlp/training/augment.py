@@ -38,7 +38,7 @@ _SPELLINGS = [
     "phải fải",
 ]
 TEENCODE = {group.split()[0]: group.split()[1:] for group in _SPELLINGS}
-EMOJI = "😍❤👍😊😂🤣😅😢😭😡🙂🥰👌🔥"
+EMOJI = "😍❤👍😊😂🤣😅😢😭😡🙂🥰👌🔥🔋📸⚡✅⭐"
 _folded = Memo(lambda token: _keep_case(token, fold(token)) or token)
 
 
@@ -102,6 +102,8 @@ def join(pieces: Sequence[Example], rng: Random) -> Example:
     targets = []
     for piece in pieces:
         glue = rng.choice(("", ",", ",", ".", ".")) if tokens and is_word(tokens[-1]) else ""
+        if rng.random() < 0.06:
+            glue = rng.choice(EMOJI)
         if glue:
             tokens.append(glue)
             targets.append(np.eye(1, piece.targets.shape[1], dtype=piece.targets.dtype))

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -46,9 +46,10 @@ class Lessons:
     labelled: list[Example]
     unlabelled: list[Example]
     phrases: Phrases | None
+    repeats: int = 2  # of each labelled review
 
     def __post_init__(self) -> None:
-        self._real = self.labelled * 2 + self.unlabelled
+        self._real = self.labelled * self.repeats + self.unlabelled
         count = self._real[0].targets.shape[1] // 2
         held = np.array([one.targets[:, 1 : 1 + count].sum(0, np.float32) for one in self._real])
         share = held.sum(0) / held.sum() + 1e-9
@@ -84,13 +85,19 @@ def distil(
     *,
     phrases: Path | None = None,
     vectors: Vectors | None = None,
+    base: str | Path | None = None,
 ) -> Manifest:
-    """`unlabelled` holds each source's texts. Copies of dev or held-out reviews are dropped."""
+    """`unlabelled` holds each source's texts. Copies of dev or held-out reviews are dropped.
+
+    Given a `base` student, a second round goes on from its weights and keeps its thresholds.
+    """
     manifests = [read_manifest(teacher.model) for teacher in teachers]
     aspects, labels = job.list_aspects(manifests[0].aspects), manifests[0].labels
     codes = [aspect.code for aspect in aspects]
+    if base:
+        manifests.append(read_manifest(base))
     if any(m.task != TASK or [aspect.code for aspect in m.aspects] != codes for m in manifests):
-        raise TaggerError(f"Every teacher must tag {TASK} with the aspects {', '.join(codes)}")
+        raise TaggerError(f"Every model must tag {TASK} with the aspects {', '.join(codes)}")
     written = Phrases(phrases, labels) if phrases else None
 
     scored = {text_key(review.text) for review in job.dev}
@@ -110,7 +117,7 @@ def distil(
     record = {
         "teachers": [
             {"name": m.name, "fingerprint": m.fingerprint, "weight": teacher.weight}
-            for m, teacher in zip(manifests, teachers, strict=True)
+            for m, teacher in zip(manifests, teachers, strict=False)
         ],
         "reviews": len(labelled),
         "unlabelled": len(taught),
@@ -118,6 +125,13 @@ def distil(
         "pretrained_vectors": len(vectors or ()),
     }
     manifest = Manifest(job.manifest_name(), TASK, aspects, architecture, training=record)
+    if base:
+        first, network = load_model(base)
+        record["first_round"] = first.training
+        manifest = replace(manifest, architecture=first.architecture, decoding=first.decoding)
+        # It knows the labelled reviews nearly by heart, so they now weigh less.
+        lessons = replace(lessons, repeats=1)
+        return run_job(job, Model(manifest, network), schedule, lessons.draw)
     # Counting a retyped epoch gives teencode and text without diacritics their own rows.
     sample = lessons.draw(Random(schedule.seed))
     vocabulary = Vocabulary.count((t for one in sample for t in one.tokens), least=4, spell=False)
