@@ -32,9 +32,23 @@ def learn(domain: Domain, data: Path, base: str | Path, out: Path, schedule: Sch
     return out
 
 
+def train_beauty(data: Path, runs: Path, phones: str | Path) -> None:
+    distil_mean(
+        job_for(BEAUTY, data, runs / "beauty"),
+        [
+            learn(BEAUTY, data, phones, runs / f"beauty-{i}", Schedule(epochs))
+            for i, epochs in enumerate((12, 7))
+        ],
+        [review.text for review in FASHION.read(data)[0][::10]],
+        Schedule(epochs=3, learning_rate=1.5e-3),
+        writer(BEAUTY.aspects),
+    )
+
+
 def train_fashion(data: Path, runs: Path, phones: str | Path) -> None:
     """Teachers that start from different places make different mistakes."""
-    starts = [(runs / "beauty", 2e-3), (phones, 3e-3), (runs / "beauty", 3e-3), (phones, 4e-3)]
+    beauty = runs / "beauty-0"
+    starts = [(beauty, 2e-3), (phones, 3e-3), (beauty, 3e-3), (phones, 4e-3)]
     teachers = [
         learn(FASHION, data, base, runs / f"fashion-{i}", Schedule(7, 600, rate, seed=i))
         for i, (base, rate) in enumerate(starts)
@@ -49,7 +63,7 @@ def train_fashion(data: Path, runs: Path, phones: str | Path) -> None:
 
 
 def train_general(data: Path, runs: Path) -> None:
-    reviews = general_reviews(data, Tagger.load(runs / "fashion"), Tagger.load(runs / "beauty"))
+    reviews = general_reviews(data, Tagger.load(runs / "fashion"), Tagger.load(runs / "beauty-0"))
     seeds = [one for d in (FASHION, BEAUTY) for one in d.spans("seed", d.read(data)[0])]
     learn_from_labels(
         Job(reviews, runs / "general", aspects=GENERAL, terms=TERMS),
@@ -68,7 +82,8 @@ def main() -> None:
     options = parser.parse_args()
     data, runs = options.data, options.runs
 
-    learn(BEAUTY, data, options.from_bundle, runs / "beauty", Schedule(epochs=12))
+    if is_missing(runs / "beauty"):
+        train_beauty(data, runs, options.from_bundle)
     if is_missing(runs / "fashion"):
         train_fashion(data, runs, options.from_bundle)
     if is_missing(runs / "general"):
