@@ -16,7 +16,7 @@ ASPECTS = [
 ]
 # Model-written: each clause, and what it says of the two aspects.
 CLAUSES = {
-    "vị rất đậm đà": ("khen", ""),
+    "vị rất ngon": ("khen", ""),
     "vị hơi chua": ("chê", ""),
     "hương thơm nồng nàn": ("", "khen"),
     "hương bị khét": ("", "chê"),
@@ -45,10 +45,10 @@ def test_labels_of_whole_reviews_become_spans(arguments, tmp_path, capsys):
     out, err = capsys.readouterr()
     assert out == f"{tmp_path / 'coffee'}\n"
     tagger = Tagger.load(tmp_path / "coffee")
-    text = "đã nhận hàng, hương bị khét, mua cho bố, vị rất đậm đà"
+    text = "đã nhận hàng, hương bị khét, mua cho bố, vị rất ngon"
     assert [(text[span.start : span.end], span.label) for span in tagger.tag(text)] == [
         ("hương bị khét", "AROMA#NEGATIVE"),
-        ("vị rất đậm đà", "TASTE#POSITIVE"),
+        ("vị rất ngon", "TASTE#POSITIVE"),
     ]
     manifest = tagger.manifest
     assert [aspect._asdict() for aspect in manifest.aspects] == ASPECTS
