@@ -116,6 +116,10 @@ def test_a_student_learns_from_its_teacher_what_no_label_shows(tmp_path, monkeyp
     assert labels(tmp_path / "student", "loa bị rè, pin rất trâu")[0] == (0, 9, "FEATURES#NEGATIVE")
     manifest = read_manifest(tmp_path / "student")
     assert manifest.training["held_out"] and manifest.decoding.calibration != (1, 0)
+    argv[3] = str(tmp_path / "second")
+    assert main([*argv, "--from-bundle", str(tmp_path / "student"), "--holdout", "0"]) == 0
+    assert labels(tmp_path / "second") == FOUND
+    assert read_manifest(tmp_path / "second").decoding == manifest.decoding
 
 
 def test_aspect_names_come_from_a_file(tmp_path, capsys):
