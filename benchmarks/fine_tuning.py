@@ -20,6 +20,7 @@ import torch
 
 from nlp import Tagger
 from nlp.files import Review, read_reviews
+from nlp.presets import FINE_TUNING
 from nlp.training.job import Job
 from nlp.training.supervised import fine_tune
 from reviews.tagging import lessons
@@ -54,7 +55,8 @@ def main() -> None:
     for name, plan in {"fine-tuned": lesson, "no replay": replace(lesson, replayed=[])}.items():
         with TemporaryDirectory() as folder:
             began = time.process_time()
-            fine_tune(Job(plan.examples(), Path(folder), device="cpu"), "phones")
+            schedule = replace(FINE_TUNING, epochs=plan.epochs())
+            fine_tune(Job(plan.examples(), Path(folder), device="cpu"), "phones", schedule)
             seconds = time.process_time() - began
             show(name, Tagger.load(folder, device="cpu", threads=1), seconds)
 

@@ -13,6 +13,9 @@ def routes(facts: dict[str, Any]) -> dict[str, list[str]]:
     review, product = facts["review"], facts["product"]
     long_ago = date.today() - timedelta(days=900)
     deep = f"after={(long_ago - date(1970, 1, 1)).days * 86400}-1"
+    # The period that running counts by month help least with.
+    last_year = date.today().year - 1
+    mid_months = f"start={last_year}-08-16&end={last_year}-09-15"
     variant = quote("Đen, 256GB")
     return {
         "shopper": [
@@ -55,6 +58,7 @@ def routes(facts: dict[str, Any]) -> dict[str, list[str]]:
             f"{board}/",
             f"{board}/?period=365",
             f"{board}/?period=all",
+            f"{board}/?{mid_months}",
             f"{board}/?stars=1,2",
             f"{board}/?category={facts['category']}",
             f"{board}/products/",
@@ -87,6 +91,8 @@ def routes(facts: dict[str, Any]) -> dict[str, list[str]]:
             f"{board}/?source=file",
             f"{board}/?variant={variant}",
             f"{board}/reviews/?q=tut+nhanh",
+            f"{board}/reviews/?q=pin",
+            f"{board}/?period=all&variant={variant}",
             f"{board}/reviews/?polarity=negative&answered=no",
             f"{board}/reviews/?polarity=negative&stars=5",
         ],

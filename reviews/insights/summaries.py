@@ -124,6 +124,8 @@ def _claims(counts: Mapping[str, Count], polarity: Polarity, least: int) -> list
 
 
 def _merit(review: Review, span: Span) -> tuple[float, ...]:
-    """A good quote is a phrase long, and both the model and the buyer's stars vouch for it."""
+    """A good quote is a readable phrase that both the model and the buyer's stars vouch for."""
     stars_disagree = review.rating in ((1, 2) if span.polarity == "POSITIVE" else (5,))
-    return (span.end - span.start in _QUOTE_LENGTHS, not stars_disagree, span.confidence)
+    has_diacritics = not review.text[span.start : span.end].isascii()
+    is_phrase = span.end - span.start in _QUOTE_LENGTHS
+    return (is_phrase, not stars_disagree, has_diacritics, span.confidence)

@@ -130,7 +130,7 @@ def _fine_tune(job: FineTuning, folder: Path, report: Callable[[str], None]) -> 
     lines = map(corrections.training_line, lesson.examples())
     (folder / "examples.jsonl").write_text("".join(lines), encoding="utf-8")
 
-    _train(job, folder, report)
+    _train(job, folder, lesson.epochs(), report)
 
     _update(job, claimed_until=timezone.now() + SLOW_STEP)
     device, threads = settings.KHENCHE_DEVICE, settings.KHENCHE_THREADS
@@ -144,11 +144,12 @@ def _fine_tune(job: FineTuning, folder: Path, report: Callable[[str], None]) -> 
         _update(job, result=bundle, comparison=comparison, **done)
 
 
-def _train(job: FineTuning, folder: Path, report: Callable[[str], None]) -> None:
+def _train(job: FineTuning, folder: Path, epochs: int, report: Callable[[str], None]) -> None:
     """In a process of its own, so that tagging goes on and torch's memory is given back."""
     shop = job.category.shop.slug
     options = {
         "from-bundle": loading.folder_of(job.base),
+        "epochs": epochs,
         "out": folder / "model",
         "name": f"{shop}-{job.category.slug}".lstrip("-")[:100],
         "terms": f"Fine-tuned on reviews of the shop {shop}.",

@@ -8,6 +8,7 @@ from zlib import crc32
 
 from nlp import Tagger, metrics
 from nlp.files import Review
+from nlp.presets import FINE_TUNING
 from nlp.training.corpus import text_key
 
 HELD_OUT_SHARE = 0.25
@@ -16,6 +17,8 @@ REPEATS = 3
 REPLAYS = 8
 MOST_REPEATED = 3000  # examples; with many corrections, repeating adds only time
 MOST_UNSEEN = 500
+# Over all epochs. A few short reviews make too few steps to change a firm model's mind.
+FEWEST_WORDS = 40_000
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,10 @@ class Lesson:
     def examples(self) -> list[Review]:
         repeats = min(REPEATS, max(1, MOST_REPEATED // len(self.taught)))
         return self.taught * repeats + self.replayed
+
+    def epochs(self) -> int:
+        words = sum(len(review.text.split()) for review in self.examples())
+        return max(FINE_TUNING.epochs, FEWEST_WORDS // max(words, 1))
 
 
 def split(corrections: Sequence[Review]) -> tuple[list[Review], list[Review]]:

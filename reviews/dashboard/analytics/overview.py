@@ -16,6 +16,7 @@ from reviews.insights import changes, periods, profiles, trends
 from reviews.insights.profiles import Profile
 
 HEAT_MAP_PRODUCTS = 12
+HEAT_MAP_ASPECTS = 12
 
 
 @dataclass
@@ -56,7 +57,11 @@ def build(selection: Selection, *, aspect: str = "", step: str = "") -> Overview
     if view.aspects and view.trend:
         drawn.append(time_charts.opinions_chart(view.trend, aspect, names.get(aspect, aspect)))
     if products:
-        drawn.append(heat_map(list(products.values()), view.aspects))
+        said = [
+            code for code in view.aspects if any(code in p.by_aspect for _, p in products.values())
+        ]
+        columns = {code: view.aspects[code] for code in said[:HEAT_MAP_ASPECTS]}
+        drawn.append(heat_map(list(products.values()), columns))
     if view.trend:
         drawn.append(time_charts.volume_chart(view.trend))
     if now.stars:
