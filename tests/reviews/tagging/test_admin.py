@@ -71,7 +71,7 @@ def test_the_list_pages_through_a_filter(shop, other_shop, root, client, monkeyp
     ours = add_reviews(shop, [WRONG] * 5)
     add_reviews(other_shop, [WRONG] * 6)
     listed, last = [], ""
-    while last != 0:
+    while last == "" or last >= ours[0]:  # PostgreSQL's ids go on from earlier tests
         context = client.get(REVIEWS, {"shop": shop.pk, "last": last}).context
         listed += [review.pk for review in context["reviews"]]
         last = context["older"]
