@@ -131,7 +131,12 @@ def parameters(selection: Selection) -> list[tuple[str, Any]]:
 
 
 def query_for(selection: Selection) -> str:
-    return urlencode(parameters(selection))
+    return "&".join(map(_encoded, parameters(selection)))
+
+
+@lru_cache(maxsize=4096)  # the links on a page share most of their parameters
+def _encoded(parameter: tuple[str, Any]) -> str:
+    return urlencode([parameter])
 
 
 def reviews_url(selection: Selection) -> str:
