@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 from argparse import ArgumentParser, FileType, Namespace
 
@@ -6,6 +7,9 @@ from nlp.commands.options import add_model
 from nlp.files import stream_reviews
 from nlp.tagger import Tagger
 from nlp.terminal import progress
+
+# Written as JSON escapes: what some readers take for a line break, and halves of an emoji.
+_AWKWARD = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -29,6 +33,6 @@ def run(options: Namespace) -> None:
                 row = {"text": text, "labels": [(s.start, s.end, s.label) for s in spans]}
                 extra = {"confidence": [s.confidence for s in spans]} if options.confidence else {}
                 lines.append(encode(row | extra) + "\n")
-            # Half an emoji, which JSON allows and UTF-8 does not, goes out as its JSON escape.
-            sys.stdout.buffer.write("".join(lines).encode(errors="backslashreplace"))
+            output = _AWKWARD.sub(lambda match: json.dumps(match[0])[1:-1], "".join(lines))
+            sys.stdout.buffer.write(output.encode())
             sys.stdout.buffer.flush()

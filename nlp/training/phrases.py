@@ -63,7 +63,9 @@ class Phrases:
             if match[1] == "number":
                 return str(rng.randrange(10, 999))
             if match[1] == "mash":
-                return "".join(rng.choices(rng.choice(_KEYS), k=rng.choice((3, 4, 4, 5, 6, 9, 14, 30))))
+                return "".join(
+                    rng.choices(rng.choice(_KEYS), k=rng.choice((3, 4, 4, 5, 6, 9, 14, 30)))
+                )
             return self._expand(self._parts[match[1]], rng)
 
         pattern = _PART.sub(part, pattern)

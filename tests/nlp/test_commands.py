@@ -27,7 +27,7 @@ def test_tag_keeps_texts_and_their_order(tmp_path, tagger, capsys):
     lines = "\r\n\r\n".join(json.dumps({"id": 1, "text": text}) for text in texts)
     (tmp_path / "in").write_bytes(lines.encode("utf-8-sig"))
     assert main(["tag", str(tmp_path / "in"), "--device", "cpu"]) == 0
-    assert [json.loads(line) for line in capsys.readouterr().out.split("\n")[:-1]] == [
+    assert [json.loads(line) for line in capsys.readouterr().out.splitlines()] == [
         {"text": text, "labels": [[s.start, s.end, s.label] for s in tagger.tag(text)]}
         for text in texts
     ]
