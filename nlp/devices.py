@@ -11,7 +11,7 @@ DEVICES = ("auto", "cpu", "cuda")
 
 def require_torch(purpose: str) -> None:
     if not _has_torch():
-        raise TaggerError(f"{purpose} needs the torch extra: pip install 'khenche[torch]'")
+        raise TaggerError(f"{purpose} needs the torch extra: in the clone, pip install '.[torch]'")
 
 
 def choose_device(device: str) -> str:
