@@ -104,6 +104,8 @@ class RowReader:
         if parts["title"]:
             text = values.join_title(self._text(cells, parts, "title"), text)
         rating = values.read_stars(parts["rating"], self.scale)
+        if rating is None and values.CELL_ERROR in map(cells.get, self.mapping.get("rating", ())):
+            raise BadValue(_("The cell for the stars holds a spreadsheet error."))
         if not text and rating is None:
             raise BadValue(_("The row has neither text nor stars."))
         if len(text) < 12 and _is_total(cells, text):

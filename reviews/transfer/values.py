@@ -18,6 +18,8 @@ from reviews.transfer.sources import HIDDEN_FLAGS, SHOWN_FLAGS, column_key
 NO_VALUE = frozenset(
     ["", "nan", "NaN", "null", "NULL", "None", "N/A", "n/a", "#N/A", "NaT", "undefined", "[]", "{}"]
 )
+# A formula that failed. Every error in a workbook is read as this one.
+CELL_ERROR = "#N/A"
 
 NUMBER = r"(\d{1,3}(?:[.,]\d+)?(?:e\+0?[01])?)"
 STARS = re.compile(

@@ -4,13 +4,14 @@ import re
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
 from django.utils.translation import gettext as _
 from python_calamine import (
     CalamineError,
     CalamineWorkbook,
+    CellError,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
@@ -25,6 +26,7 @@ from reviews.transfer.reading.tables import (
     read_table,
     without_blanks,
 )
+from reviews.transfer.values import CELL_ERROR
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 WORKBOOK_SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
@@ -88,14 +90,19 @@ def _rows(book: CalamineWorkbook, name: str) -> Iterator[Row]:
         if bottom > top and sheet.start[1] <= left < sheet.start[1] + sheet.width:
             merges[top].append((left - sheet.start[1], bottom))
     carried: dict[int, tuple[str, int]] = {}
-    for line, values in enumerate(sheet.iter_rows()):
-        cells = [value if type(value) is str else to_cell(value) for value in values]
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for line, values in enumerate(rows):
+        cells = [value if type(value) is str else _to_cell(value) for value in values]
         if carried and any(cells):
             for place, (cell, bottom) in carried.items():
                 cells[place] = cells[place] or (cell if line <= bottom else "")
         for place, bottom in merges.get(line, ()):
             carried[place] = (cells[place], bottom)
         yield Row(line + 1, cells)
+
+
+def _to_cell(value: object) -> str:
+    return CELL_ERROR if isinstance(value, CellError) else to_cell(value)
 
 
 def _check_unpacked(file: BinaryIO) -> None:

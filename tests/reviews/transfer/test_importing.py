@@ -15,7 +15,7 @@ from reviews.transfer.models import Import, UploadChunk
 from reviews.transfer.planning import Choices
 from reviews.transfer.rejections import rejected_csv
 from reviews.transfer.storing import Storer
-from tests.reviews.transfer.files import counts, run_import, undo, upload, work
+from tests.reviews.transfer.files import as_xlsx, counts, run_import, undo, upload, work
 from tests.support.store import set_spans
 
 WITH_IDS = "review_id,product,rating,text\nr1,Loa,5,Nghe hay\nr2,Loa,2,Rè\n"
@@ -38,6 +38,15 @@ def test_public_files_give_their_expected_results(shop, public_data):
         assert job.rejected == 0, name
     assert "mapping" in run_import(shop, (folder / "shopee-no-header.csv").read_bytes()).error
     assert "scale" in run_import(shop, (folder / "judgeme.csv").read_bytes()).error
+
+
+@pytest.mark.parametrize("error", ["#N/A", "#DIV/0!", "#REF!"])
+def test_a_spreadsheet_error_for_stars_rejects_the_row_and_elsewhere_is_empty(shop, error):
+    rows = [["text", "rating", "author"], ["Nghe hay", 5, error], ["Rè", error, "An"]]
+    job = run_import(shop, as_xlsx(reviews=rows))  # it stores these codes as errors, not as text
+    assert list(shop.reviews.values_list("text", "rating", "author")) == [("Nghe hay", 5, "")]
+    assert job.rejected == 1
+    assert "spreadsheet error" in b"".join(rejected_csv(job)).decode()
 
 
 def test_importing_again_adds_nothing_and_an_edit_is_tagged_anew(shop):
