@@ -15,6 +15,8 @@ from reviews.catalog.inputs import clean_text
 from reviews.catalog.models import Category, Product, ProductName, Review, Shop
 
 _MAX_LENGTHS = {"external_id": 200, "sku": 200, "name": 500}
+_RUNNING_NUMBER = re.compile(r"\D{0,4}0*\d{1,3}")  # 7, SP007, SKU-12
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 
 def find(shop: Shop, *, name: str = "", external_id: str = "", sku: str = "") -> Product | None:
@@ -147,13 +149,22 @@ def _key(field: str, value: str) -> str:
 
 
 def _match(values: dict[str, str], known: dict[str, Product]) -> Product | None:
-    """Two files may each number their products from 1, so a wholly other name outranks an id."""
+    """Two files may each number their products from 1, so another name can outrank an id."""
     by_name = known.get(_key("name", values["name"]))
-    for product in filter(None, map(known.get, _keys(values))):
-        is_unnamed = not values["name"] or product.name in (product.external_id, product.sku)
-        if product == by_name or is_unnamed or _words(product.name) & _words(values["name"]):
-            return product
+    for field, value in values.items():
+        if product := known.get(_key(field, value)):
+            is_unnamed = not values["name"] or product.name in (product.external_id, product.sku)
+            if product == by_name or is_unnamed or _is_renamed(product, values["name"], value):
+                return product
     return None
+
+
+def _is_renamed(product: Product, name: str, shared_id: str) -> bool:
+    """A running number proves little, so with one the name may only have gained or lost words."""
+    if not _RUNNING_NUMBER.fullmatch(shared_id):
+        return bool(_words(product.name) & _words(name))
+    old, new = (_words(_BRACKETED.sub(" ", one)) for one in (product.name, name))
+    return bool(old and new) and (old <= new or new <= old)
 
 
 def _words(name: str) -> set[str]:

@@ -73,6 +73,21 @@ def test_two_files_that_each_number_their_products_do_not_mix_them(shop, field):
     assert getattr(earphones, field) == ""  # or its widget would show the phone's reviews
 
 
+@pytest.mark.parametrize(
+    ("external_id", "name", "is_same"),
+    [
+        ("1", "Điện thoại Mai 20", False),
+        ("SP001", "Điện thoại Sen 16", False),
+        ("1", "[Giảm 10%] Điện thoại Sen 15 chính hãng", True),
+        ("22081234567", "Sen 15 bản quốc tế", True),
+        ("22081234567", "Tai nghe", False),
+    ],
+)
+def test_a_running_number_needs_more_of_the_name_than_a_long_id(shop, external_id, name, is_same):
+    first = products.find_or_create(shop, name="Điện thoại Sen 15", external_id=external_id)
+    assert (products.find_or_create(shop, name=name, external_id=external_id) == first) is is_same
+
+
 def test_a_product_known_only_by_its_id_is_found_with_any_name(shop):
     product = products.find_or_create(shop, external_id="1")
     assert products.find_or_create(shop, external_id="1", name="Tai nghe") == product
