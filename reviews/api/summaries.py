@@ -11,10 +11,9 @@ from reviews.api.access import PUBLIC, READ, product_of
 from reviews.api.gate import ApiRequest
 from reviews.api.parameters import Scope, Text, check_aspects
 from reviews.catalog import counting
-from reviews.catalog.counting import Count
+from reviews.catalog.counting import Count, add
 from reviews.catalog.models import ANY_ASPECT, Bundle
 from reviews.catalog.selection import Selection
-from reviews.insights.profiles import add
 
 router = Router(tags=["Summaries"])
 

@@ -1,13 +1,17 @@
-"""Keeps mentions and counts in step with reviews.
+"""Keeps gists, mentions and counts in step with reviews.
 
 Every write to a review or its spans books the difference that it makes, in the same transaction.
 `changing` does so for any write, by comparing the reviews before and after.
 """
 
-from collections import Counter, defaultdict
+from array import array
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
+from functools import lru_cache
+from itertools import islice
+from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple
 
 from django.db import connection, models, transaction
@@ -16,14 +20,18 @@ from reviews.catalog import bulk
 from reviews.catalog.models import (
     ANY_ASPECT,
     DayCount,
+    DayTotal,
     FacetCount,
+    Gist,
     Mention,
     MonthCount,
+    MonthTotal,
     Product,
     ProductCount,
     Review,
     Shop,
 )
+from reviews.catalog.models.gists import Flags, overall, write_opinions
 from reviews.catalog.models.reviews import CURRENT_SPANS
 
 BATCH_SIZE = 2000
@@ -32,21 +40,23 @@ MENTION_FIELDS = ("review", "aspect", "positive", "neutral", "negative", "produc
 _SUMS = ("reviews", "positive", "neutral", "negative")
 # For each table of counts: the fields of its key, and the fields that are summed.
 TABLES: dict[type[models.Model], tuple[tuple[str, ...], tuple[str, ...]]] = {
-    ProductCount: (("product", "aspect", "rating"), _SUMS),
-    MonthCount: (("product", "aspect", "month", "rating"), _SUMS),
-    DayCount: (("category", "aspect", "day", "rating"), _SUMS),
+    ProductCount: (("product", "aspect", "rating", "source"), _SUMS),
+    MonthCount: (("product", "aspect", "month", "rating", "source"), _SUMS),
+    DayCount: (("shop", "day", "category", "aspect", "rating", "source"), _SUMS),
+    MonthTotal: (("product", "aspect", "month"), _SUMS),
+    DayTotal: (("product", "day", "aspect"), _SUMS),
     FacetCount: (("product", "facet", "value"), ("reviews",)),
 }
 
 _POLARITY_BITS = {"POSITIVE": 1, "NEUTRAL": 2, "NEGATIVE": 4}
 _FLAGS = [tuple(bool(bits & bit) for bit in _POLARITY_BITS.values()) for bits in range(8)]
-_NO_OPINION = _FLAGS[0]
 
 Row = tuple[Any, ...]
+Sums = tuple[int, ...]
 
 
 class Facts(NamedTuple):
-    """All that mentions and counts know of one review."""
+    """All that gists, mentions and counts know of one review."""
 
     product: int
     status: str
@@ -55,10 +65,13 @@ class Facts(NamedTuple):
     recency: int
     variant: str
     source: str
-    opinions: dict[str, tuple[bool, ...]]  # aspect: (positive, neutral, negative)
+    answered: bool
+    opinions: dict[str, Flags]  # by aspect
 
 
-FACT_FIELDS = Facts._fields[:-1]  # those that are fields of Review
+FACT_FIELDS = Facts._fields[:-2]  # those that are fields of Review
+_IS_ANSWERED = models.ExpressionWrapper(~models.Q(reply=""), models.BooleanField())
+GIST_FIELDS = ("review", *Facts._fields[:-1], *_SUMS[1:], "opinions")
 
 
 @contextmanager
@@ -111,15 +124,20 @@ def recounting(product: Product) -> Iterator[None]:
 def in_batches(reviews: models.QuerySet[Review]) -> Iterator[list[int]]:
     """The reviews' ids, in batches small enough for one `changing`."""
     ids = reviews.order_by("pk").values_list("pk", flat=True)
-    # Fetched up front, since the caller's writes may change what the query matches.
-    everything = list(ids)
-    for start in range(0, len(everything), BATCH_SIZE):
-        yield everything[start : start + BATCH_SIZE]
+    # Fetched up front, since the caller's writes may change what the query matches, and kept on
+    # disk, so that memory does not grow with the shop.
+    with SpooledTemporaryFile(max_size=2**20) as file:
+        rows = ids.iterator(10 * BATCH_SIZE)
+        while batch := array("q", islice(rows, BATCH_SIZE)):
+            file.write(batch)
+        file.seek(0)
+        while packed := file.read(BATCH_SIZE * batch.itemsize):
+            yield array("q", packed).tolist()
 
 
 def read_facts(shop: Shop, review_ids: Sequence[int]) -> dict[int, Facts]:
     rows = Review.objects.filter(pk__in=review_ids).values_list(
-        "pk", "shop", CURRENT_SPANS, *FACT_FIELDS
+        "pk", "shop", CURRENT_SPANS, *FACT_FIELDS, _IS_ANSWERED
     )
     # The shop is checked here: in SQL it tempts the planner to walk the shop's whole index.
     return {
@@ -129,12 +147,16 @@ def read_facts(shop: Shop, review_ids: Sequence[int]) -> dict[int, Facts]:
     }
 
 
-def opinions_in(spans: Sequence[Sequence[Any]] | None) -> dict[str, tuple[bool, ...]]:
+def opinions_in(spans: Sequence[Sequence[Any]] | None) -> dict[str, Flags]:
     found: dict[str, int] = {}
     for _start, _end, aspect, polarity, _confidence in spans or ():
-        for key in (aspect, ANY_ASPECT):
-            found[key] = found.get(key, 0) | _POLARITY_BITS[polarity]
+        found[aspect] = found.get(aspect, 0) | _POLARITY_BITS[polarity]
     return {aspect: _FLAGS[bits] for aspect, bits in found.items()}
+
+
+def gist_row(review_id: int, facts: Facts) -> Row:
+    opinions = facts.opinions
+    return (review_id, *facts[:-1], *overall(opinions.values()), write_opinions(opinions))
 
 
 def mention_rows(review_id: int, facts: Facts | None) -> list[Row]:
@@ -156,36 +178,35 @@ class Tally:
     def add(self, facts: Facts | None, sign: int = 1) -> None:
         if facts is None or facts.status != "published":
             return
-        product, day, rating = facts.product, facts.day, facts.rating or 0
-        for aspect, flags in (facts.opinions or {ANY_ASPECT: _NO_OPINION}).items():
-            self._opinions[product, day, rating, aspect, flags] += sign
-        self._facets[product, "source", facts.source] += sign
+        product, day, rating, source = facts.product, facts.day, facts.rating or 0, facts.source
+        whole = (ANY_ASPECT, overall(facts.opinions.values()))
+        for aspect, flags in (whole, *facts.opinions.items()):
+            self._opinions[product, day, rating, source, aspect, flags] += sign
+        self._facets[product, "source", source] += sign
         if facts.variant:
             self._facets[product, "variant", facts.variant] += sign
 
     def rows(self) -> dict[type[models.Model], list[Row]]:
         """Each table's rows, in the order of its fields in TABLES, without the all-zero ones."""
         counted = Product.objects.filter(pk__in={key[0] for key in self._opinions})
-        categories = dict(counted.values_list("pk", "category"))
-        products: dict[Row, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
-        months, days = products.copy(), products.copy()
-        for (product, day, rating, aspect, flags), count in self._opinions.items():
+        owners = {pk: rest for pk, *rest in counted.values_list("pk", "shop", "category")}
+        tables: list[dict[Row, Sums]] = [{} for _ in range(5)]
+        products, months, days, month_totals, day_totals = tables
+        for (product, day, rating, source, aspect, flags), count in self._opinions.items():
             if not count:
                 continue
-            targets = [products[product, aspect, rating]]
+            sums = _sums(flags, count)
+            _add(products, (product, aspect, rating, source), sums)
             if day:
-                targets.append(months[product, aspect, day.replace(day=1), rating])
-                targets.append(days[categories[product], aspect, day, rating])
-            positive, neutral, negative = flags
-            for sums in targets:
-                sums[0] += count
-                sums[1] += count * positive
-                sums[2] += count * neutral
-                sums[3] += count * negative
-        facets = {key: [count] for key, count in self._facets.items()}
+                month, (shop, category) = _month_of(day), owners[product]
+                _add(months, (product, aspect, month, rating, source), sums)
+                _add(days, (shop, day, category, aspect, rating, source), sums)
+                _add(month_totals, (product, aspect, month), sums)
+                _add(day_totals, (product, day, aspect), sums)
+        tables.append({key: (count,) for key, count in self._facets.items()})
         return {
-            model: [(*key, *sums) for key, sums in table.items() if any(sums)]
-            for model, table in zip(TABLES, (products, months, days, facets), strict=True)
+            model: [key + sums for key, sums in table.items() if any(sums)]
+            for model, table in zip(TABLES, tables, strict=True)
         }
 
     def save(self) -> None:
@@ -194,16 +215,36 @@ class Tally:
             bulk.insert(model, key + sums, sorted(rows), add=sums)
 
 
+@lru_cache(maxsize=1024)
+def _sums(flags: Flags, count: int) -> Sums:
+    return (count, *(count * flag for flag in flags))
+
+
+@lru_cache(maxsize=4096)
+def _month_of(day: date) -> date:
+    return day.replace(day=1)
+
+
+def _add(table: dict[Row, Sums], key: Row, sums: Sums) -> None:
+    old = table.get(key)
+    table[key] = (
+        (old[0] + sums[0], old[1] + sums[1], old[2] + sums[2], old[3] + sums[3]) if old else sums
+    )
+
+
 def book(shop: Shop, before: dict[int, Facts], after: dict[int, Facts]) -> None:
     tally = Tally()
     outdated: list[int] = []
     mentions: list[Row] = []
+    gists: list[Row] = []
     for review_id in sorted(before.keys() | after.keys()):
         old, new = before.get(review_id), after.get(review_id)
         if old == new:
             continue
         tally.add(old, -1)
         tally.add(new)
+        if new:  # a deleted review takes its gist with it
+            gists.append(gist_row(review_id, new))
         old_rows, new_rows = mention_rows(review_id, old), mention_rows(review_id, new)
         if old_rows != new_rows:
             mentions += new_rows
@@ -212,4 +253,6 @@ def book(shop: Shop, before: dict[int, Facts], after: dict[int, Facts]) -> None:
     if outdated:
         Mention.objects.filter(review__in=outdated).delete()
     bulk.insert(Mention, MENTION_FIELDS, mentions, shared={"shop": shop.pk})
+    replace = GIST_FIELDS[1:] if before else ()
+    bulk.insert(Gist, GIST_FIELDS, gists, shared={"shop": shop.pk}, replace=replace)
     tally.save()

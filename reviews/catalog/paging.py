@@ -14,6 +14,7 @@ ORDERS = {
     "newest": ("recency", "pk"),
     "helpful": ("helpful_count", "recency", "pk"),
 }
+NEAREST = 1000
 _FEW = (Status.PENDING, Status.HIDDEN)
 _CURSOR_PART = re.compile(r"[0-9]{1,18}")
 
@@ -35,19 +36,30 @@ def with_spans(reviews: QuerySet[Review]) -> QuerySet[Review]:
 
 def page(selection: Selection, *, order: str = "newest", after: str = "", size: int = 20) -> Page:
     """The reviews after a cursor, with their spans and products. A bad cursor is a BadRequest."""
-    reviews, keys = _ordered(selection, order)
-    if after:
-        reviews = reviews.filter(_before(keys, _parse(after, len(keys))))
-    found = list(with_spans(reviews).select_related("product")[: size + 1])
+    if not selection.words.strip():
+        found = _load(_ordered(selection, order, after), size + 1)
+    else:
+        # The database cannot tell how far apart the matches lie, and could read the whole shop
+        # in order for a word that it lacks. So try the nearest reviews, and then sort the matches.
+        nearest = _ordered(selection.but(words=""), order, after).values("pk")[:NEAREST]
+        among = Selection(selection.shop, selection.products, words=selection.words, status=None)
+        unindexed = [(F(key) + 0).desc() for key in ORDERS[order]]
+        found = _load(among.reviews().filter(pk__in=nearest).order_by(*unindexed), size + 1)
+        if len(found) <= size:
+            found = _load(_ordered(selection, order, after).order_by(*unindexed), size + 1)
     if len(found) <= size:
         return Page(found, None)
     last = found[size - 1]
     return Page(found[:size], "-".join(str(getattr(last, name)) for name in ORDERS[order]))
 
 
-def _ordered(selection: Selection, order: str) -> tuple[QuerySet[Review], tuple[str, ...]]:
+def _load(reviews: QuerySet[Review], most: int) -> list[Review]:
+    return list(with_spans(reviews).select_related("product")[:most])
+
+
+def _ordered(selection: Selection, order: str, after: str) -> QuerySet[Review]:
     keys: tuple[str, ...] = ORDERS[order]
-    aspects = selection.required_aspects
+    aspects = selection.aspects
     is_narrow = selection.words or len(selection.products) > 1 or selection.status in _FEW
     if aspects and order == "newest" and not is_narrow:
         # Walk the mentions' own index, so that a rare aspect is as quick as a common one.
@@ -60,7 +72,9 @@ def _ordered(selection: Selection, order: str) -> tuple[QuerySet[Review], tuple[
         keys = ("mention_recency", "mention_review")
     else:
         reviews = selection.reviews()
-    return reviews.order_by(*(f"-{key}" for key in keys)), keys
+    if after:
+        reviews = reviews.filter(_before(keys, _parse(after, len(keys))))
+    return reviews.order_by(*(f"-{key}" for key in keys))
 
 
 def _parse(cursor: str, length: int) -> list[int]:

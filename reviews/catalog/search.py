@@ -65,6 +65,22 @@ def matching_ids(terms: Sequence[str], product_id: int | None) -> RawSQL:
             [terms],
         )
     return RawSQL(
-        "SELECT rowid FROM catalog_searchindex WHERE catalog_searchindex MATCH %s",
+        "SELECT rowid AS review_id FROM catalog_searchindex WHERE catalog_searchindex MATCH %s",
         [" ".join(f'"{term}"' for term in terms)],
     )
+
+
+def count_published(terms: Sequence[str], shop_id: int) -> int:
+    """All the index's matches but those that are unpublished or another shop's.
+
+    Where those are few, this is several times quicker than looking up the shop's own.
+    """
+    matches = matching_ids(terms, None)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT count(*) FROM ({matches.sql}) AS found WHERE NOT EXISTS ("
+            " SELECT 1 FROM catalog_gist WHERE review_id = found.review_id"
+            " AND (shop_id < %s OR shop_id > %s OR NOT status = 'published'))",
+            [*matches.params, shop_id, shop_id],
+        )
+        return int(cursor.fetchone()[0])

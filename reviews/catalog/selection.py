@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db.models import Exists, OuterRef, QuerySet
 
 from reviews.catalog import search
-from reviews.catalog.models import ANY_ASPECT, Mention, Review, Shop, Status
+from reviews.catalog.models import ANY_ASPECT, Gist, Mention, Review, Shop, Status
+from reviews.catalog.models.gists import says
+
+RowT = TypeVar("RowT", Review, Gist)
 
 
 @dataclass(frozen=True)
@@ -48,23 +51,39 @@ class Selection:
 
     def reviews(self) -> QuerySet[Review]:
         """The reviews, in no order. paging.py orders them and loads their spans."""
-        return self.with_mentions(self.required_aspects)
+        return self.with_mentions(self.aspects)
 
     def with_mentions(self, aspects: tuple[str, ...]) -> QuerySet[Review]:
         """Like `reviews`, for a caller that joins some of the required mentions itself."""
-        reviews = Review.objects.filter(**self._plain_filters())
-        if self.status not in (None, Status.PUBLISHED):
-            reviews = reviews.exclude(status=Status.PUBLISHED)  # names the partial index
+        reviews = self._narrow(Review.objects.all())
         if self.answered is not None:
             reviews = reviews.exclude(reply="") if self.answered else reviews.filter(reply="")
+        if self.polarity and not self.aspects:
+            reviews = reviews.filter(**{f"gist__{self.polarity}": True})
         for aspect in aspects:
             mentions = Mention.objects.filter(review=OuterRef("pk"), **self.mention_filter(aspect))
             reviews = reviews.filter(Exists(mentions))
+        return reviews
+
+    def gists(self) -> QuerySet[Gist]:
+        """The same reviews' gists, which are quicker to count."""
+        gists = self._narrow(Gist.objects.all())
+        if self.variant and not self.only_product:
+            gists = gists.filter(shop=self.shop.pk)  # the variants' index starts with it
+        if self.answered is not None:
+            gists = gists.filter(answered=self.answered)
+        return gists.filter(*(says(aspect, self.polarity) for aspect in self.required_aspects))
+
+    def _narrow(self, rows: QuerySet[RowT]) -> QuerySet[RowT]:
+        """Apply the filters that reviews and gists spell alike."""
+        rows = rows.filter(**self._plain_filters())
+        if self.status not in (None, Status.PUBLISHED):
+            rows = rows.exclude(status=Status.PUBLISHED)  # names the partial index
         if self.words.strip():
             if not (terms := search.query_terms(self.words)):
-                return reviews.none()
-            reviews = reviews.filter(pk__in=search.matching_ids(terms, self.only_product))
-        return reviews
+                return rows.none()
+            rows = rows.filter(pk__in=search.matching_ids(terms, self.only_product))
+        return rows
 
     def _plain_filters(self) -> dict[str, Any]:
         # For one product, the shop is checked through it, which leaves the planner one index.

@@ -1,52 +1,91 @@
 """Recounts a shop from its reviews, to check or to rebuild what ledger.py maintains."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 
 from django.db import models
 from django.db.models.functions import Length
 
 from nlp import Span
 from reviews.catalog import ledger
-from reviews.catalog.models import DayCount, Mention, Review, Shop
+from reviews.catalog.ledger import Row
+from reviews.catalog.models import DayCount, Gist, Mention, Review, Shop
+from reviews.catalog.models.gists import read_opinions
 from reviews.catalog.tags import spans_fit
 
 Advance = Callable[[int], None]
+Table = type[models.Model]
+
+REVIEWS_AT_ONCE = 20_000
 
 
 def problems(shop: Shop, advance: Advance = lambda done: None) -> list[str]:
     """Whatever is inconsistent in the shop."""
     found: list[str] = []
-    tally = ledger.Tally()
+    wrong: Counter[Table] = Counter()
+    days: Counter[Row] = Counter()  # by category, so these add up over all the products
     with ledger.snapshot():
-        for batch in ledger.in_batches(shop.reviews.all()):
-            facts = ledger.read_facts(shop, batch)
-            for one in facts.values():
-                tally.add(one)
-            found += _span_problems(batch)
-            found += _mention_problems(facts)
-            advance(len(batch))
-        for model, rows in tally.rows().items():
-            key, sums = ledger.TABLES[model]
-            stored = _counts(shop, model).values_list(*key, *sums)
-            difference = set(rows) ^ {row for row in stored if any(row[len(key) :])}
-            if wrong := {row[: len(key)] for row in difference}:
-                found.append(f"{model.__name__}: {len(wrong)} rows differ from a recount")
-    return found
+        for products in _few_products_at_a_time(shop):
+            tally = ledger.Tally()
+            for batch in ledger.in_batches(Review.objects.filter(product__in=products)):
+                facts = ledger.read_facts(shop, batch)
+                for one in facts.values():
+                    tally.add(one)
+                found += [*_span_problems(batch), *_copy_problems(shop, facts)]
+                advance(len(batch))
+            tables = tally.rows()
+            days.update(_cells(DayCount, tables.pop(DayCount)))
+            for model, rows in tables.items():
+                stored = model._default_manager.filter(product__in=products)
+                wrong[model] += _differing(_cells(model, rows), stored)
+        wrong[DayCount] = _differing(days, _counts(shop, DayCount))
+    return found + [f"{m.__name__}: {n} rows differ from a recount" for m, n in wrong.items() if n]
 
 
 def rebuild(shop: Shop, advance: Advance = lambda done: None) -> None:
     with ledger.locked(shop):
         for model in ledger.TABLES:
             _counts(shop, model).delete()
+        Gist.objects.filter(shop=shop).delete()
         for batch in ledger.in_batches(shop.reviews.all()):
             Mention.objects.filter(review__in=batch).delete()
             ledger.book(shop, {}, ledger.read_facts(shop, batch))
             advance(len(batch))
 
 
-def _counts(shop: Shop, model: type[models.Model]) -> models.QuerySet[models.Model]:
-    path = "category__shop" if model is DayCount else "product__shop"
+def _few_products_at_a_time(shop: Shop) -> Iterator[list[int]]:
+    """So that the recount in memory is of a few products, and not of the shop."""
+    sizes = dict(shop.reviews.values_list("product").annotate(models.Count("pk")))
+    chosen, reviews = [], 0
+    for product in list(shop.products.values_list("pk", flat=True)):
+        chosen.append(product)
+        reviews += sizes.get(product, 0)
+        if reviews >= REVIEWS_AT_ONCE or len(chosen) == ledger.BATCH_SIZE:
+            yield chosen
+            chosen, reviews = [], 0
+    yield chosen
+
+
+def _counts(shop: Shop, model: Table) -> models.QuerySet[models.Model]:
+    path = "shop" if model is DayCount else "product__shop"
     return model._default_manager.filter(**{path: shop})
+
+
+def _cells(model: Table, rows: Iterable[Row]) -> dict[Row, int]:
+    """Each sum that is not zero, by its row's key and its column."""
+    width = len(ledger.TABLES[model][0])
+    return {
+        (row[:width], column): value
+        for row in rows
+        for column, value in enumerate(row[width:])
+        if value
+    }
+
+
+def _differing(expected: dict[Row, int], stored: models.QuerySet[models.Model]) -> int:
+    key, sums = ledger.TABLES[stored.model]
+    cells = _cells(stored.model, stored.values_list(*key, *sums))
+    return len({row for (row, _column), _value in expected.items() ^ cells.items()})
 
 
 def _span_problems(review_ids: list[int]) -> Iterator[str]:
@@ -69,8 +108,15 @@ def _span_problems(review_ids: list[int]) -> Iterator[str]:
                 yield f"review {pk} has spans that overlap or lie outside its text"
 
 
-def _mention_problems(facts: dict[int, ledger.Facts]) -> list[str]:
+def _copy_problems(shop: Shop, facts: dict[int, ledger.Facts]) -> Iterator[str]:
     expected = {row for pk, one in facts.items() for row in ledger.mention_rows(pk, one)}
     stored = Mention.objects.filter(review__in=facts).values_list(*ledger.MENTION_FIELDS)
-    wrong = sorted({row[0] for row in expected ^ set(stored)})
-    return [f"review {pk} is listed under other aspects than its spans name" for pk in wrong]
+    for pk in sorted({row[0] for row in expected ^ set(stored)}):
+        yield f"review {pk} is listed under other aspects than its spans name"
+
+    gists = [(shop.pk, *ledger.gist_row(pk, one)) for pk, one in facts.items()]
+    kept = Gist.objects.filter(review__in=facts).values_list("shop", *ledger.GIST_FIELDS)
+    # The order of the opinions' lines means nothing.
+    ours, theirs = ({(*r[:-1], read_opinions(r[-1])) for r in rows} for rows in (gists, kept))
+    for pk in sorted({row[1] for row in ours ^ theirs}):
+        yield f"review {pk} is counted otherwise than it is stored"

@@ -211,10 +211,10 @@ def _insert(
     newer = Review.objects.filter(pk__gt=last_id).order_by("pk").values_list("pk", "shop")
     ids = [pk for pk, shop_id in newer if shop_id == shop.pk]
     facts = itemgetter(*map(names.index, ledger.FACT_FIELDS))
-    ledger.book(
-        shop,
-        {},
-        {pk: ledger.Facts._make((*facts(row), {})) for pk, row in zip(ids, rows, strict=True)},
-    )
+    new = {
+        pk: ledger.Facts._make((*facts(row), bool(item.reply), {}))
+        for pk, row, item in zip(ids, rows, inputs.values(), strict=True)
+    }
+    ledger.book(shop, {}, new)
     queue.add(ids)
     return ids

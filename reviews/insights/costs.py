@@ -10,7 +10,7 @@ from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
 from reviews.catalog import counting
-from reviews.catalog.models import ANY_ASPECT, OVERALL_ASPECT, Mention
+from reviews.catalog.models import OVERALL_ASPECT, Mention
 from reviews.catalog.selection import Selection
 from reviews.catalog.templatetags.khenche import number
 from reviews.insights.intervals import Z_95
@@ -149,9 +149,7 @@ def _read(rated: Selection, aspects: list[str]) -> tuple[np.ndarray, np.ndarray,
     rows = {pk: row for row, pk in enumerate(ids.tolist())}
     opinions = np.zeros((len(rows), 2 * len(aspects)))
     columns = {aspect: column for column, aspect in enumerate(aspects)}
-    mentions = Mention.objects.filter(review__in=list(rows)).exclude(
-        aspect__in=(ANY_ASPECT, OVERALL_ASPECT)
-    )
+    mentions = Mention.objects.filter(review__in=list(rows)).exclude(aspect=OVERALL_ASPECT)
     # As numbers: converting each row's booleans costs more than the query.
     flags = (Cast(name, IntegerField()) for name in ("negative", "positive"))
     for pk, aspect, blamed, praised in mentions.values_list("review", "aspect", *flags):

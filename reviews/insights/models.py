@@ -1,14 +1,16 @@
 """Alerts, and the record of what has been e-mailed."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import cached_property
 
 from django.conf import settings
 from django.db import models
 
 from reviews.catalog import counting
-from reviews.catalog.models import Member, Product, Shop
+from reviews.catalog.counting import Count, Row
+from reviews.catalog.models import ANY_ASPECT, Member, Product, Shop
 from reviews.catalog.selection import Selection
 from reviews.insights.intervals import wilson
 
@@ -21,11 +23,6 @@ class Blame:
     total: int
     complaints: Selection
     reviews: Selection
-
-    @classmethod
-    def of(cls, reviews: Selection, aspect: str) -> "Blame":
-        complaints = reviews.but(aspects=(aspect,), polarity="negative")
-        return cls(counting.size(complaints), counting.size(reviews), complaints, reviews)
 
     @property
     def percent(self) -> float:
@@ -105,12 +102,44 @@ class Alert(Mailed):
 
     @cached_property
     def recent(self) -> Blame:
-        return Blame.of(self.reviews, self.aspect)
+        return self._blame(self.start, self.end)
 
     @cached_property
     def usual(self) -> Blame:
-        before = self.reviews.but(start=self.history_start, end=self.start - timedelta(days=1))
-        return Blame.of(before, self.aspect)
+        return self._blame(self.history_start, self.start - timedelta(days=1))
+
+    @cached_property
+    def daily_counts(self) -> dict[Row, Count]:
+        return _daily_counts([self])
+
+    def _blame(self, start: date, end: date) -> Blame:
+        days = [start + timedelta(days=n) for n in range((end - start).days + 1)]
+        whole, said = (
+            counting.add(self.daily_counts.get((code, self.product_id, d), Count()) for d in days)
+            for code in (ANY_ASPECT, self.aspect)
+        )
+        period = {"start": start, "end": end}
+        lists = self.complaints.but(**period), self.reviews.but(**period)
+        return Blame(said.negative, whole.reviews, *lists)
+
+
+def counted(alerts: Iterable[Alert]) -> list[Alert]:
+    """One shop's alerts, with the figures of them all read in one query."""
+    found = list(alerts)
+    counts = _daily_counts(found) if found else {}
+    for alert in found:
+        alert.daily_counts = counts
+    return found
+
+
+def _daily_counts(alerts: list[Alert]) -> dict[Row, Count]:
+    reviews = alerts[0].reviews.but(
+        products=tuple({alert.product_id for alert in alerts}),
+        start=min(alert.history_start for alert in alerts),
+        end=max(alert.end for alert in alerts),
+    )
+    aspects = {ANY_ASPECT, *(alert.aspect for alert in alerts)}
+    return counting.count_each(reviews, aspects, "product", "day")
 
 
 class Digest(Mailed):

@@ -7,15 +7,11 @@ from operator import sub
 from typing import Any
 
 from reviews.catalog import counting
-from reviews.catalog.counting import Count
+from reviews.catalog.counting import Count, add
 from reviews.catalog.selection import Selection
 from reviews.insights import estimates, periods
 from reviews.insights.estimates import Estimate
 from reviews.insights.stars import Stars
-
-
-def add(counts: Iterable[Count]) -> Count:
-    return Count(*map(sum, zip(*counts, strict=True)))
 
 
 @dataclass(frozen=True)
@@ -54,9 +50,9 @@ class Profile:
 
 def profile(selection: Selection) -> Profile:
     """Its aspects run from the most mentioned to the least."""
-    aspects = counting.count_by(selection, "aspect").items()
-    by_aspect = dict(sorted(aspects, key=lambda item: (-item[1].reviews, item[0])))
-    return Profile(selection, counting.count_by(selection, "rating"), by_aspect)
+    by_rating, by_aspect = counting.by_rating_and_by_aspect(selection)
+    ranked = sorted(by_aspect.items(), key=lambda item: (-item[1].reviews, item[0]))
+    return Profile(selection, by_rating, dict(ranked))
 
 
 def ratings_by_product(selection: Selection) -> dict[int, dict[int, Count]]:
@@ -70,8 +66,8 @@ def aspects_by_product(selection: Selection, ids: Iterable[int]) -> dict[int, di
 
 def busiest_products(selection: Selection, most: int) -> list[int]:
     """Ranked over the whole months that the period touches, which the running counts hold."""
-    counts = counting.count_by(periods.whole_months(selection), "product")
-    return sorted(counts, key=lambda product: (-counts[product].reviews, product))[:most]
+    sizes = counting.size_by_product(periods.whole_months(selection))
+    return sorted(sizes, key=lambda product: (-sizes[product], product))[:most]
 
 
 def _by_product(selection: Selection, group: counting.Group) -> dict[int, dict[Any, Count]]:

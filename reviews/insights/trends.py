@@ -7,11 +7,11 @@ from datetime import date, timedelta
 from typing import Any
 
 from reviews.catalog import counting
-from reviews.catalog.counting import Count
+from reviews.catalog.counting import Count, add
 from reviews.catalog.models import ANY_ASPECT
 from reviews.catalog.selection import Selection
 from reviews.insights import periods
-from reviews.insights.profiles import Profile, add
+from reviews.insights.profiles import Profile
 
 STEP_DAYS = {"day": 1, "week": 7, "month": 30}
 MOST_POINTS = 370

@@ -32,18 +32,8 @@ class Facets:
         self.filters, self.selection, self.names = filters, filters.selection, names
         # Chips switch from one aspect to another, so their counts follow every filter but that.
         self.scope = self.selection.but(aspects=(), polarity="")
-
-    @cached_property
-    def by_rating(self) -> dict[int, Count]:
-        return counting.count_by(self.scope, "rating")
-
-    @cached_property
-    def by_aspect(self) -> dict[str, Count]:
-        return counting.count_by(self.scope, "aspect") if self.names else {}
-
-    @cached_property
-    def total(self) -> Count:
-        return Count(*map(sum, zip(*self.by_rating.values(), strict=True)))
+        self.by_rating, self.by_aspect = counting.by_rating_and_by_aspect(self.scope)
+        self.total = counting.add(self.by_rating.values())
 
     @cached_property
     def size(self) -> int:

@@ -1,10 +1,13 @@
 from reviews.catalog.models.counts import (
     DayCount,
+    DayTotal,
     FacetCount,
     MonthCount,
+    MonthTotal,
     ProductCount,
     TaggedCount,
 )
+from reviews.catalog.models.gists import Gist
 from reviews.catalog.models.keys import ApiKey
 from reviews.catalog.models.reviews import Review, SearchWords, Status
 from reviews.catalog.models.shops import Bundle, Category, Member, Product, ProductName, Role, Shop
@@ -27,10 +30,13 @@ __all__ = [
     "Category",
     "Correction",
     "DayCount",
+    "DayTotal",
     "FacetCount",
+    "Gist",
     "Member",
     "Mention",
     "MonthCount",
+    "MonthTotal",
     "Polarity",
     "Priority",
     "Product",

@@ -4,14 +4,21 @@ They can be rebuilt from the reviews, so they go without foreign key constraints
 cost as much to check as the rows do to write.
 """
 
+from typing import Any
+
 from django.db import models
 
 from reviews.catalog.models.shops import Category, Product, Shop
 
 
+def _unchecked_key(to: type[models.Model]) -> "models.ForeignKey[Any, Any]":
+    return models.ForeignKey(
+        to, models.CASCADE, related_name="+", db_index=False, db_constraint=False
+    )
+
+
 class AspectCount(models.Model):
     aspect = models.CharField(max_length=50)
-    rating = models.SmallIntegerField(help_text="0 for reviews without stars.")
     reviews = models.IntegerField()
     positive = models.IntegerField()
     neutral = models.IntegerField()
@@ -21,28 +28,49 @@ class AspectCount(models.Model):
         abstract = True
 
 
-class ProductCount(AspectCount):
+class SplitCount(AspectCount):
+    """Kept apart by stars and by source, which takes about ten times as many rows."""
+
+    rating = models.SmallIntegerField(help_text="0 for reviews without stars.")
+    source = models.CharField(max_length=100)
+
+    class Meta:
+        abstract = True
+
+
+class ProductCount(SplitCount):
     """A product's reviews of all time, undated ones included."""
 
-    pk = models.CompositePrimaryKey("product", "aspect", "rating")
-    product = models.ForeignKey(
-        Product, models.CASCADE, related_name="+", db_index=False, db_constraint=False
-    )
+    pk = models.CompositePrimaryKey("product", "aspect", "rating", "source")
+    product = _unchecked_key(Product)
 
 
-class MonthCount(AspectCount):
-    pk = models.CompositePrimaryKey("product", "aspect", "month", "rating")
-    product = models.ForeignKey(
-        Product, models.CASCADE, related_name="+", db_index=False, db_constraint=False
-    )
+class MonthCount(SplitCount):
+    pk = models.CompositePrimaryKey("product", "aspect", "month", "rating", "source")
+    product = _unchecked_key(Product)
     month = models.DateField()
 
 
-class DayCount(AspectCount):
-    pk = models.CompositePrimaryKey("category", "aspect", "day", "rating")
-    category = models.ForeignKey(
-        Category, models.CASCADE, related_name="+", db_index=False, db_constraint=False
-    )
+class DayCount(SplitCount):
+    pk = models.CompositePrimaryKey("shop", "day", "category", "aspect", "rating", "source")
+    shop = _unchecked_key(Shop)
+    category = _unchecked_key(Category)
+    day = models.DateField()
+
+
+class MonthTotal(AspectCount):
+    """Of all stars and sources together."""
+
+    pk = models.CompositePrimaryKey("product", "aspect", "month")
+    product = _unchecked_key(Product)
+    month = models.DateField()
+
+
+class DayTotal(AspectCount):
+    """Of all stars and sources together."""
+
+    pk = models.CompositePrimaryKey("product", "day", "aspect")
+    product = _unchecked_key(Product)
     day = models.DateField()
 
 
@@ -50,9 +78,7 @@ class FacetCount(models.Model):
     """A product's reviews by variant or by source: the choices that filters offer."""
 
     pk = models.CompositePrimaryKey("product", "facet", "value")
-    product = models.ForeignKey(
-        Product, models.CASCADE, related_name="+", db_index=False, db_constraint=False
-    )
+    product = _unchecked_key(Product)
     facet = models.CharField(max_length=10)
     value = models.CharField(max_length=300)
     reviews = models.IntegerField()
@@ -63,7 +89,5 @@ class TaggedCount(models.Model):
 
     pk = models.CompositePrimaryKey("second", "shop")
     second = models.BigIntegerField()
-    shop = models.ForeignKey(
-        Shop, models.CASCADE, related_name="+", db_index=False, db_constraint=False
-    )
+    shop = _unchecked_key(Shop)
     reviews = models.IntegerField()

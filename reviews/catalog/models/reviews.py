@@ -50,6 +50,8 @@ class Review(models.Model):
         indexes = (
             models.Index(fields=["shop", "recency", "id"], name="review_shop_newest"),
             models.Index(fields=["product", "recency", "id"], name="review_product_newest"),
+            models.Index(fields=["shop", "variant", "recency", "id"], name="review_variant_newest"),
+            models.Index(fields=["shop", "source", "recency", "id"], name="review_source_newest"),
             models.Index(
                 fields=["product", "helpful_count", "recency", "id"], name="review_product_helpful"
             ),

@@ -87,7 +87,7 @@ class TagReport(models.Model):
 
 
 class Mention(models.Model):
-    """A review speaks of an aspect. One more row, for ANY_ASPECT, sums the review up."""
+    """A review speaks of an aspect."""
 
     pk = models.CompositePrimaryKey("review", "aspect")
     review = models.ForeignKey(

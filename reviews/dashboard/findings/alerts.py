@@ -10,9 +10,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from reviews.catalog.models import Member, Role, Shop
 from reviews.dashboard.access import ShopRequest, shop_view
-from reviews.insights.models import Alert, OptOut
+from reviews.insights.models import Alert, OptOut, counted
 
-ALERTS_A_PAGE = 5  # each counts its reviews afresh
+ALERTS_A_PAGE = 5
 PAST_ALERTS = 30
 
 
@@ -21,8 +21,10 @@ PAST_ALERTS = 30
 def alerts(request: ShopRequest, shop: Shop) -> HttpResponse:
     unseen_first = F("acknowledged_at").desc(nulls_first=True)
     current = Alert.objects.current(shop).order_by(unseen_first, "p_value", "pk")
+    page = Paginator(current, ALERTS_A_PAGE).get_page(request.GET.get("page"))
     context = {
-        "page": Paginator(current, ALERTS_A_PAGE).get_page(request.GET.get("page")),
+        "page": page,
+        "alerts": counted(page),
         "past": Alert.objects.of(shop).exclude(closed_at=None).order_by("-closed_at")[:PAST_ALERTS],
         "mail_is_set_up": settings.EMAIL_ENABLED,
         "member": Member.objects.filter(shop=shop, user=request.user)

@@ -10,9 +10,6 @@ from reviews.catalog.selection import Selection
 from reviews.dashboard.filters import ALL, reviews_url
 from reviews.dashboard.templatetags.dashboard_filters import Menu, describe
 
-# No running count knows about replies, so those lists are counted only this far.
-MOST_COUNTED = 10_000
-
 
 class Tray(NamedTuple):
     label: str
@@ -70,11 +67,3 @@ def in_force(selection: Selection, own: list[Menu]) -> list[str]:
     chosen = [menu.options[menu.chosen] for menu in own if menu.chosen]
     words = [f"“{selection.words}”"] if selection.words else []
     return [*describe(selection).values(), *chosen, *words]
-
-
-def size(selection: Selection) -> int | None:
-    """How many reviews the list has, or None for more than MOST_COUNTED."""
-    if selection.answered is None:
-        return counting.size(selection)
-    found = selection.reviews()[: MOST_COUNTED + 1].count()
-    return found if found <= MOST_COUNTED else None

@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from reviews.catalog import bundles, highlights, paging, writing
+from reviews.catalog import bundles, counting, highlights, paging, writing
 from reviews.catalog.models import Review, Role, Shop
 from reviews.catalog.templatetags.khenche import number
 from reviews.dashboard.access import ShopRequest, shop_view
@@ -23,15 +23,14 @@ def reviews(request: ShopRequest, shop: Shop) -> HttpResponse:
     selection = read_filters(request, shop, default_period=False)
     page = paging.page(selection, after=request.GET.get("after", ""), size=REVIEWS_A_PAGE)
     names = bundles.aspect_names(shop)
-    size, menus = listing.size(selection), listing.menus(selection, names)
+    size, menus = counting.size(selection), listing.menus(selection, names)
     context = {
         "selection": selection,
         "page": page,
         "rows": [(review, highlights.matching(review.spans, selection)) for review in page.reviews],
         "aspect_names": names,
         "size": size,
-        "most_counted": listing.MOST_COUNTED,
-        "offers_everything": size and len(page.reviews) < size <= MOST_AT_ONCE,
+        "offers_everything": len(page.reviews) < size <= MOST_AT_ONCE,
         "trays": listing.trays(selection),
         "menus": menus,
         "in_force": listing.in_force(selection, menus),

@@ -14,7 +14,7 @@ from reviews.insights.phrases.recurring import Theme
 
 register = template.Library()
 
-ALERTS_IN_A_NOTICE = 1  # each counts its reviews afresh
+ALERTS_IN_A_NOTICE = 1
 
 
 @register.inclusion_tag("dashboard/findings/open_alerts.html")

@@ -7,7 +7,7 @@ from django.apps import apps
 from django.db import models
 
 from reviews.catalog import ledger
-from reviews.catalog.models import Mention, SearchWords, Shop
+from reviews.catalog.models import Gist, Mention, SearchWords, Shop
 
 FORMAT = "khenche-backup"
 # Raise it, and teach restoring.py the old form, when a table or field is renamed or removed.
@@ -15,7 +15,7 @@ VERSION = 1
 
 Table = type[models.Model]
 
-REBUILT = {Mention, SearchWords, *ledger.TABLES}
+REBUILT = {Gist, Mention, SearchWords, *ledger.TABLES}
 # Work in progress and passing state, which mean nothing on another day or server.
 LEFT_OUT = {
     "catalog.TaggedCount",

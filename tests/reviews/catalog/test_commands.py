@@ -2,7 +2,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from reviews.catalog import verifying
-from reviews.catalog.models import Mention, ProductCount, Shop
+from reviews.catalog.models import Gist, Mention, ProductCount, Shop
 from tests.support.store import add_review
 
 
@@ -31,7 +31,8 @@ def test_deleting_a_shop_needs_a_yes_and_spares_the_others(shop, other_shop):
         call_command("delete_shop", "main")
     call_command("delete_shop", "main", "--yes")
     assert Shop.objects.get() == other_shop
-    assert Mention.objects.count() == ProductCount.objects.count() == 2
+    assert Mention.objects.count() == Gist.objects.count() == 1
+    assert ProductCount.objects.count() == 2
     assert verifying.problems(other_shop) == []
 
 

@@ -1,14 +1,14 @@
 """Counts and lists against a plain recount in Python, after random writes of every kind."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
 from nlp import Span
-from reviews.catalog import counting, paging, products, shops, tags, verifying, writing
-from reviews.catalog.models import ProductCount, Review, Status
+from reviews.catalog import counting, ledger, paging, products, shops, tags, verifying, writing
+from reviews.catalog.models import ANY_ASPECT, Gist, Review, Status
 from reviews.catalog.selection import Selection
 from tests.support.store import add_review, add_reviews, set_spans
 
@@ -20,6 +20,7 @@ GROUPINGS = [
     ("aspect",),
     ("rating",),
     ("day",),
+    ("rating", "month", "product"),
     ("month", "aspect"),
     ("product", "aspect"),
     ("aspect", "day", "product"),
@@ -36,6 +37,7 @@ def random_row(rng):
         "variant": rng.choice(["", "Đen", "Đỏ"]),
         "source": rng.choice(["shopee", "tiki"]),
         "status": rng.choice(["published"] * 5 + ["hidden", "pending"]),
+        "reply": rng.choice(["", "Cảm ơn"]),
         "helpful_count": rng.randrange(3),
     }
 
@@ -55,9 +57,11 @@ def random_selection(rng, shop):
         "start": rng.choice([start, start.replace(day=1)]),
         "end": rng.choice([start + timedelta(rng.randrange(80)), date(2026, 1, 31)]),
         "dated": rng.choice([True, False]),
+        "answered": rng.choice([True, False]),
         "status": rng.choice([None, "pending"]),
     }
     weights = {"products": 0.5, "start": 0.5, "end": 0.5, "aspects": 0.3, "polarity": 0.25}
+    weights |= {"source": 0.3, "variant": 0.15}
     return Selection(
         shop, **{k: v for k, v in choices.items() if rng.random() < weights.get(k, 0.1)}
     )
@@ -81,6 +85,7 @@ def is_selected(review, s):
             not s.start or (day and day >= s.start),
             not s.end or (day and day <= s.end),
             s.dated in (None, day is not None),
+            s.answered in (None, bool(review.reply)),
             s.status in (None, review.status),
         ]
     )
@@ -116,6 +121,8 @@ def stir(rng, shop):
     writing.delete_reviews(shop, rng.sample(ids, 8))
     writing.set_status(shop, rng.sample(ids, 8), Status.HIDDEN)
     writing.set_status(shop, rng.sample(ids, 15), Status.PUBLISHED)
+    writing.set_reply(shop, rng.sample(ids, 10), "Xin lỗi")
+    writing.set_reply(shop, rng.sample(ids, 10), "")
     for review in rng.sample(list(shop.reviews.all()), 6):
         span = Span(0, 3, rng.choice(ASPECTS), "NEGATIVE", 1)
         tags.save_correction(review, [span], text_version=1, author=None)
@@ -132,7 +139,10 @@ def stir(rng, shop):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_every_number_equals_its_list(shop, other_shop, seed):
+def test_every_number_equals_its_list(shop, other_shop, seed, monkeypatch):
+    # Between them, the seeds take each way of counting and of listing a search.
+    monkeypatch.setattr(counting, "FEW_OTHERS", 100 * seed)
+    monkeypatch.setattr(paging, "NEAREST", 1 + 60 * seed)
     rng = random.Random(seed)
     for name in "ABCD":
         add_reviews(shop, [random_row(rng) for _ in range(45)], product=name)
@@ -141,15 +151,26 @@ def test_every_number_equals_its_list(shop, other_shop, seed):
     assert verifying.problems(shop) == verifying.problems(other_shop) == []
 
     everything = list(paging.with_spans(shop.reviews.select_related("product")))
-    for _ in range(70):
-        selection = random_selection(rng, shop)
+    plain = [Selection(shop, words="xau"), Selection(shop, variant="Đen")]
+    for selection in [*plain, *(random_selection(rng, shop) for _ in range(60))]:
         expected = [review for review in everything if is_selected(review, selection)]
         assert counting.size(selection) == len(expected), selection
+        sizes = Counter(review.product_id for review in expected)
+        assert counting.size_by_product(selection) == sizes, selection
         for by in GROUPINGS:
             assert counting.count(selection, *by) == recount(expected, by), (selection, by)
         by_month = recount(expected, ("aspect", "month"))
         assert counting.count_by(selection, "month", about="PRICE") == {
             month: sums for (aspect, month), sums in by_month.items() if aspect == "PRICE"
+        }
+        assert counting.by_rating_and_by_aspect(selection) == tuple(
+            {key: sums for (key,), sums in recount(expected, (group,)).items()}
+            for group in ("rating", "aspect")
+        )
+        whole = {(ANY_ASPECT, *key): sums for key, sums in recount(expected, ("day",)).items()}
+        by_day = recount(expected, ("aspect", "day"))
+        assert counting.count_each(selection, [ANY_ASPECT, "PRICE"], "day") == whole | {
+            key: sums for key, sums in by_day.items() if key[0] == "PRICE"
         }
         expected.sort(key=lambda r: (r.posted_at.timestamp() if r.posted_at else 0, r.pk))
         assert listed(selection, "newest") == [r.pk for r in expected][::-1], selection
@@ -186,10 +207,47 @@ def test_the_widest_period_is_no_error(shop):
     assert counting.size(selection) == selection.reviews().count() == 1
 
 
-def test_verify_finds_a_wrong_count_and_rebuild_mends_it(shop):
-    review = add_review(shop, "[pin trâu|BATTERY+]")
-    ProductCount.objects.filter(aspect="BATTERY").update(positive=7)
-    review.mentions.all().delete()
-    assert len(verifying.problems(shop)) == 2
+@pytest.mark.parametrize("aspect", ["battery", "BATT", "ERY", "BATTERY\n+\tCAMERA", "%"])
+def test_only_a_whole_code_counts_as_an_aspect(shop, aspect):
+    add_review(shop, "[pin trâu|BATTERY+], [ảnh nét|CAMERA+]", variant="Đen")
+    selection = Selection(shop, variant="Đen", aspects=(aspect,))
+    assert counting.size(selection) == selection.reviews().count() == 0
+
+
+@pytest.mark.parametrize("table", ledger.TABLES)
+def test_verify_finds_a_wrong_count_and_rebuild_mends_it(shop, table, monkeypatch):
+    monkeypatch.setattr(verifying, "REVIEWS_AT_ONCE", 1)
+    for product in "AB":
+        noon = datetime(2026, 1, 5, 5, tzinfo=UTC)
+        add_review(shop, "[pin trâu|BATTERY+]", product=product, posted_at=noon)
+    assert verifying.problems(shop) == []
+    table.objects.update(reviews=7)
+    [problem] = verifying.problems(shop)
+    assert problem.startswith(f"{table.__name__}: ")
     verifying.rebuild(shop)
     assert verifying.problems(shop) == []
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda review: review.mentions.all().delete(),
+        lambda review: Gist.objects.all().delete(),
+        lambda review: Gist.objects.update(variant="Đen"),
+        lambda review: Gist.objects.update(opinions="-\tBATTERY\n"),
+    ],
+)
+def test_verify_finds_a_wrong_copy_and_rebuild_mends_it(shop, spoil):
+    spoil(add_review(shop, "[pin trâu|BATTERY+]"))
+    assert len(verifying.problems(shop)) == 1
+    verifying.rebuild(shop)
+    assert verifying.problems(shop) == []
+
+
+def test_batches_hold_every_id_once_whatever_is_written_meanwhile(shop, monkeypatch):
+    monkeypatch.setattr(ledger, "BATCH_SIZE", 3)
+    ids, batches = add_reviews(shop, ["tốt"] * 7), []
+    for batch in ledger.in_batches(shop.reviews.all()):
+        batches.append(batch)
+        add_review(shop, "mới")
+    assert batches == [ids[:3], ids[3:6], ids[6:]]

@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from datetime import datetime, time, timedelta
 from html import unescape
 from urllib.parse import urlsplit
 
@@ -142,3 +143,21 @@ def test_from_an_alert_to_its_reviews_on_a_phone(live_server, open_page, people,
 
     page.get_by_text("30 đánh giá nói điều này.").wait_for()
     assert_accessible(page)
+
+
+def test_more_alerts_take_no_more_queries(owner, rf, shop, alert, django_assert_num_queries):
+    for days, aspect in enumerate(["CAMERA", "SCREEN", "PRICE", "DESIGN", "STORAGE"]):
+        with django_assert_num_queries(9):
+            html = owner.get(ROOT + "alerts/").text
+        assert html.count("<article") == 1 + days
+        for url, count in counted_links(html):
+            assert listed(owner, rf, shop, url) == count, url
+        alert.pk, alert.aspect, alert.start = None, aspect, alert.start - timedelta(days=1)
+        alert.product_id = blamed_product(shop, aspect, alert)
+        alert.save()
+
+
+def blamed_product(shop, aspect, alert):
+    noon = datetime.combine(alert.end, time(12), shop.zone)
+    rows = [{"text": f"[tệ|{aspect}-]", "posted_at": noon - timedelta(days=d)} for d in (0, 1, 60)]
+    return shop.reviews.get(pk=add_reviews(shop, rows, product=aspect)[0]).product_id
