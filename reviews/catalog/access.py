@@ -20,6 +20,10 @@ def role_of(user: User | AnonymousUser, shop: Shop) -> Role | None:
 def visible_shop(request: HttpRequest, slug: str) -> Shop:
     """A public shop, or a private one of the visitor's own. Any other is a 404."""
     shop = get_object_or_404(Shop, slug=slug)
+    check_visible(request, shop)
+    return shop
+
+
+def check_visible(request: HttpRequest, shop: Shop) -> None:
     if not shop.is_public and role_of(request.user, shop) is None:
         raise Http404
-    return shop

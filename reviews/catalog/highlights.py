@@ -1,10 +1,12 @@
 """Cuts a review's text into plain and highlighted pieces, by code points, on the server."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
 
 from nlp import Span
 from reviews.catalog.models import Polarity
@@ -45,12 +47,17 @@ def marked(
     render: Callable[[str], SafeString] = escape,
 ) -> SafeString:
     """HTML with the spans highlighted. `render` makes HTML of each piece of the text."""
-    parts = []
+    parts, language = [], get_language()
     for piece, span in cut(text, spans):
         html = render(piece)
         if span:
-            polarity = Polarity[span.polarity]
-            title = f"{aspect_names.get(span.aspect, span.aspect)}: {polarity.label}"
-            html = format_html('<mark class="{}" title="{}">{}</mark>', polarity, title, html)
+            name = aspect_names.get(span.aspect, span.aspect)
+            html = mark_safe(f"{_opening_tag(name, span.polarity, language)}{html}</mark>")
         parts.append(html)
     return mark_safe("".join(parts))
+
+
+@lru_cache(maxsize=1024)
+def _opening_tag(aspect_name: str, polarity: str, language: str) -> SafeString:
+    side = Polarity[polarity]
+    return format_html('<mark class="{}" title="{}: {}">', side, aspect_name, side.label)

@@ -1,15 +1,15 @@
 """What buyers praise and blame in a product, in claims that the counts support."""
 
+import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from django.db.models.expressions import RawSQL
+from django.db import connection
 
 from nlp import Span
 from reviews.catalog.counting import Count
-from reviews.catalog.models import OVERALL_ASPECT, Polarity, Review, Status
-from reviews.catalog.paging import with_spans
+from reviews.catalog.models import OVERALL_ASPECT, Polarity, Status
 from reviews.catalog.privacy import mask
 from reviews.insights.intervals import wilson
 
@@ -21,6 +21,14 @@ WARNING_SHARE = 1 / 3
 
 _QUOTE_CANDIDATES = 8
 _QUOTE_LENGTHS = range(20, 101)
+# Written out, as the ORM takes longer to build these than the database to run them.
+_REVIEWS = """
+    SELECT r.id, r.product_id, r.status, r.rating, r.text,
+        CASE WHEN c.text_version = r.text_version THEN c.spans ELSE t.spans END
+    FROM catalog_review r JOIN catalog_tagging t ON t.review_id = r.id
+    LEFT JOIN catalog_correction c ON c.review_id = r.id
+    WHERE r.id IN ({ids}) ORDER BY r.id DESC
+"""
 _NEWEST_MENTIONS = """
     SELECT review_id FROM (
         SELECT m.review_id FROM catalog_mention m JOIN catalog_review r ON r.id = m.review_id
@@ -54,6 +62,13 @@ class Claim(NamedTuple):
         return self.lead <= 1 / 2
 
 
+class _Quote(NamedTuple):
+    review_id: int
+    rating: int | None
+    text: str
+    span: Span
+
+
 # By product: the claims that this process last found quotes for, and the reviews that it chose.
 _quoted: dict[int, tuple[tuple[Claim, ...], list[int]]] = {}
 
@@ -83,32 +98,32 @@ def quotes(product_id: int, claims: Sequence[Claim]) -> dict[Claim, str]:
     # Choosing is the costly part, so the choice stands while the counts do. The reviews are
     # read afresh each time: one that was hidden, edited or corrected is never quoted as it was.
     known_claims, review_ids = _quoted.get(product_id, ((), []))
-    best = _best_spans(product_id, claims, review_ids) if known_claims == tuple(claims) else {}
+    best = {}
+    if review_ids and known_claims == tuple(claims):
+        best = _best_quotes(product_id, claims, ", ".join(["%s"] * len(review_ids)), review_ids)
     if len(best) < len(claims):
-        best = _best_spans(product_id, claims, _newest_backers(product_id, claims))
-        _quoted[product_id] = tuple(claims), [review.pk for review, _ in best.values()]
-    return {claim: mask(r.text)[span.start : span.end] for claim, (r, span) in best.items()}
+        newest = "UNION ALL".join(_NEWEST_MENTIONS.format(polarity=c.polarity) for c in claims)
+        values = [value for c in claims for value in (product_id, c.aspect, _QUOTE_CANDIDATES)]
+        best = _best_quotes(product_id, claims, newest, values)
+        _quoted[product_id] = tuple(claims), [quote.review_id for quote in best.values()]
+    return {claim: mask(q.text)[q.span.start : q.span.end] for claim, q in best.items()}
 
 
-def _newest_backers(product_id: int, claims: Sequence[Claim]) -> RawSQL:
-    # Written out, as the ORM takes longer to build these subqueries than the database to run them.
-    return RawSQL(
-        "UNION ALL".join(_NEWEST_MENTIONS.format(polarity=c.polarity.value) for c in claims),
-        [value for claim in claims for value in (product_id, claim.aspect, _QUOTE_CANDIDATES)],
-    )
-
-
-def _best_spans(
-    product_id: int, claims: Sequence[Claim], review_ids: list[int] | RawSQL
-) -> dict[Claim, tuple[Review, Span]]:
+def _best_quotes(
+    product_id: int, claims: Sequence[Claim], ids: str, values: Sequence[int | str]
+) -> dict[Claim, _Quote]:
+    """`ids` is the SQL for the reviews to choose from, and `values` its parameters."""
+    with connection.cursor() as cursor:
+        cursor.execute(_REVIEWS.format(ids=ids), values)
+        rows = cursor.fetchall()
     found = defaultdict(list)
-    for review in with_spans(Review.objects.filter(pk__in=review_ids)).order_by("-pk"):
+    for pk, product, status, rating, text, spans in rows:
         # Checked here: in SQL it tempts the planner to walk the product's whole index.
-        if review.product_id == product_id and review.status == Status.PUBLISHED:
-            for span in review.spans:
-                found[span.aspect, span.polarity].append((review, span))
+        if product == product_id and status == Status.PUBLISHED:
+            for span in map(Span._make, json.loads(spans)):
+                found[span.aspect, span.polarity].append(_Quote(pk, rating, text, span))
     return {
-        claim: max(candidates, key=lambda candidate: _merit(*candidate))
+        claim: max(candidates, key=_merit)
         for claim in claims
         if (candidates := found[claim.aspect, claim.polarity.name])
     }
@@ -123,9 +138,10 @@ def _claims(counts: Mapping[str, Count], polarity: Polarity, least: int) -> list
     return sorted(claims, key=lambda claim: (-claim.strength, claim.aspect))
 
 
-def _merit(review: Review, span: Span) -> tuple[float, ...]:
+def _merit(quote: _Quote) -> tuple[float, ...]:
     """A good quote is a readable phrase that both the model and the buyer's stars vouch for."""
-    stars_disagree = review.rating in ((1, 2) if span.polarity == "POSITIVE" else (5,))
-    has_diacritics = not review.text[span.start : span.end].isascii()
+    span = quote.span
+    stars_disagree = quote.rating in ((1, 2) if span.polarity == "POSITIVE" else (5,))
+    has_diacritics = not quote.text[span.start : span.end].isascii()
     is_phrase = span.end - span.start in _QUOTE_LENGTHS
     return (is_phrase, not stars_disagree, has_diacritics, span.confidence)

@@ -1,11 +1,14 @@
 """A review as outsiders may see it. Templates get these, and never the review itself."""
 
 from collections.abc import Mapping
-from datetime import date, timedelta
+from datetime import timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.utils import timezone
-from django.utils.safestring import SafeString
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
 
 from nlp import Span
 from reviews.catalog import highlights
@@ -20,23 +23,18 @@ from reviews.storefront.filters import Filters
 PATIENCE = timedelta(seconds=15)
 
 
-class Tag(NamedTuple):
-    name: str
-    polarity: str
-    opinion: str
-
-
 class Card(NamedTuple):
     id: str
     path: str
     rating: int | None
     author: str
-    day: date | None
+    day: str
+    iso_day: str
     variant: str
     text: SafeString
     reply: str
     is_shortened: bool
-    tags: list[Tag]
+    badges: SafeString
     helpful_count: int
     awaits_tags: bool
     expects_tags_soon: bool
@@ -59,12 +57,13 @@ def make_card(
         path=f"{filters.path}reviews/{review.pk}/",
         rating=review.rating,
         author=shorten_name(review.author),
-        day=review.day,
+        day=f"{review.day:%d/%m/%Y}" if review.day else "",
+        iso_day=str(review.day or ""),
         variant=mask(review.variant),
         text=excerpts.marked(text, matching, selection.words, names),
         reply=reply,
         is_shortened=(text, reply) != uncut,
-        tags=_tags(spans, names),
+        badges=_badges(spans, names),
         helpful_count=review.helpful_count,
         awaits_tags=awaits_tags,
         expects_tags_soon=awaits_tags and _is_next_in_line(review),
@@ -77,13 +76,17 @@ def _first_match(text: str, matching: list[Span], selection: Selection) -> int:
     return matching[0].start if matching and selection.required_aspects else 0
 
 
-def _tags(spans: list[Span], names: Mapping[str, str]) -> list[Tag]:
-    opinions = dict.fromkeys((span.aspect, Polarity[span.polarity]) for span in spans)
-    return [
-        Tag(names[aspect], polarity.value, str(polarity.label))
-        for aspect, polarity in opinions
-        if aspect in names
-    ]
+def _badges(spans: list[Span], names: Mapping[str, str]) -> SafeString:
+    said = dict.fromkeys((names[s.aspect], s.polarity) for s in spans if s.aspect in names)
+    language = get_language()
+    return mark_safe("".join(_badge(name, polarity, language) for name, polarity in said))
+
+
+@lru_cache(maxsize=1024)
+def _badge(name: str, polarity: str, language: str) -> SafeString:
+    side = Polarity[polarity]
+    html = '<span class="badge signed {}">{}<span class="unseen">: {}</span></span>'
+    return format_html(html, side, name, side.label)
 
 
 def _is_next_in_line(review: Review) -> bool:

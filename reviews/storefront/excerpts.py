@@ -44,12 +44,14 @@ def opening(text: str, length: int = LENGTH) -> str:
 
 def marked(text: str, spans: Sequence[Span], words: str, names: Mapping[str, str]) -> SafeString:
     """HTML with the spans highlighted and the searched words in bold."""
+    if not words:
+        return highlights.marked(text, spans, names)
     return highlights.marked(text, spans, names, lambda piece: _embolden(piece, words))
 
 
 def _embolden(text: str, words: str) -> SafeString:
     parts, position = [], 0
-    for start, end in find_words(text, words) if words else ():
+    for start, end in find_words(text, words):
         parts.append(f"{escape(text[position:start])}<b>{escape(text[start:end])}</b>")
         position = end
     return mark_safe("".join(parts) + escape(text[position:]))

@@ -13,12 +13,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from reviews.catalog import tags, writing
-from reviews.catalog.access import visible_shop
 from reviews.catalog.inputs import ReviewInput
 from reviews.catalog.models import Product, Review, Status
 from reviews.storefront import limits
 from reviews.storefront.forms import ReviewForm
-from reviews.storefront.lookups import get_product, get_review
+from reviews.storefront.lookups import get_review, visible_product
 from reviews.storefront.views.product import product_path
 
 SOURCE = "storefront"
@@ -28,7 +27,7 @@ HONEYPOT = "homepage"
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def write(request: HttpRequest, shop: str, product: str) -> HttpResponse:
-    found = get_product(visible_shop(request, shop), product)
+    found = visible_product(request, shop, product)
     form = ReviewForm(request.POST if request.method == "POST" else None)
     status = HTTPStatus.OK
     if form.is_valid():
@@ -45,14 +44,14 @@ def write(request: HttpRequest, shop: str, product: str) -> HttpResponse:
 
 @require_POST
 def vote(request: HttpRequest, shop: str, product: str, review: int) -> HttpResponse:
-    found = get_review(get_product(visible_shop(request, shop), product), review)
+    found = get_review(visible_product(request, shop, product), review)
     thanks = _("Thank you for your vote.")
     return _react(request, found, limits.VOTES_A_REVIEW, writing.add_helpful_vote, thanks)
 
 
 @require_POST
 def report(request: HttpRequest, shop: str, product: str, review: int) -> HttpResponse:
-    found = get_review(get_product(visible_shop(request, shop), product), review)
+    found = get_review(visible_product(request, shop, product), review)
     thanks = _("Thank you. The shop will check these tags.")
     return _react(request, found, limits.REPORTS_A_REVIEW, tags.report_wrong_tag, thanks)
 

@@ -11,12 +11,11 @@ from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import push_url
 
 from reviews.catalog import paging
-from reviews.catalog.access import visible_shop
 from reviews.catalog.models import Product
 from reviews.storefront.cards import make_card
 from reviews.storefront.facets import Facets, star_label
 from reviews.storefront.filters import RATINGS, Filters, read_filters
-from reviews.storefront.lookups import get_product, get_review
+from reviews.storefront.lookups import get_review, visible_product
 from reviews.storefront.overview import Overview
 
 PAGE_SIZE = 10
@@ -24,13 +23,13 @@ PAGE_SIZE = 10
 
 @require_safe
 def product_page(request: HttpRequest, shop: str, product: str) -> HttpResponse:
-    found = get_product(visible_shop(request, shop), product)
+    found = visible_product(request, shop, product)
     return show_product(request, found, product_path(found))
 
 
 @require_safe
 def review_page(request: HttpRequest, shop: str, product: str, review: int) -> HttpResponse:
-    found = get_product(visible_shop(request, shop), product)
+    found = visible_product(request, shop, product)
     return show_review(request, found, review, product_path(found))
 
 
@@ -71,9 +70,9 @@ def show_review(
     context = _frame(product, path, embedded)
     context["filters"] = filters
     review = get_review(product, review_id)
-    context["card"] = make_card(review, filters, context["names"], whole=True)
+    context["cards"] = [make_card(review, filters, context["names"], whole=True)]
     if "HX-Request" in request.headers:
-        return render(request, "storefront/parts/review.html", context | {"has_focus": True})
+        return render(request, "storefront/parts/cards.html", context | {"has_focus": True})
     return render(request, "storefront/review.html", context)
 
 

@@ -176,10 +176,10 @@ def test_the_page_and_all_it_loads_stay_under_60_kb(client, shop, alpha):
 @pytest.mark.parametrize(
     ("address", "most"),
     [
-        (ALPHA, 7),
-        (ALPHA + "?aspect=BATTERY&polarity=negative", 7),
-        (ALPHA + "?aspect=BATTERY&aspect=CAMERA&q=pin", 10),
-        (WIDGET + "?sku=AL-1", 8),
+        (ALPHA, 5),
+        (ALPHA + "?aspect=BATTERY&polarity=negative", 5),
+        (ALPHA + "?aspect=BATTERY&aspect=CAMERA&q=pin", 8),
+        (WIDGET + "?sku=AL-1", 7),
         (SHOP + "?sort=BATTERY&q=a", 7),
         (SHOP + "compare/?product=alpha&product=beta", 5),
     ],
