@@ -42,7 +42,7 @@ def _overview() -> str:
         for name, app in get_commands().items()
         if str(app).startswith("reviews.")
     }
-    rows = "\n".join(f"  {name:18}{summary}" for name, summary in sorted(commands.items()))
+    rows = "\n".join(f"  {name:20}{summary}" for name, summary in sorted(commands.items()))
     return (
         f"usage: khenche COMMAND [--help]\n\n{rows}\n\n"
         "Django's own commands work too: khenche help --commands"
