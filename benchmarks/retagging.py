@@ -21,6 +21,7 @@ import django
 
 from nlp import Span
 from nlp.files import read_reviews
+from reviews.cli import collect_garbage_rarely
 from tests.support.services import Postgres
 
 BATCH = 2000
@@ -44,6 +45,7 @@ def main() -> None:
             os.environ["DATABASE_URL"] = server.new_database()
         os.environ["DJANGO_SETTINGS_MODULE"] = "reviews.config.settings"
         django.setup()
+        collect_garbage_rarely()  # as every command and worker does
         measure(list(islice(cycle(texts), options.reviews)), server)
 
 

@@ -6,94 +6,158 @@ from urllib.parse import quote
 
 TARGETS_MS = {"shopper": 50, "api": 50, "dashboard": 150, "combined": 300}
 
+PAGE, WIDGET = "/shops/big/products/phone-0/", "/shops/big/widget/vi/"
+API, BOARD = "/api/v1/shops/big", "/dashboard/big"
+_BIGGEST = f"{API}/products/phone-0"
+_DEEP = f"after={(date.today() - timedelta(days=900) - date(1970, 1, 1)).days * 86400}-1"
+# The periods that running counts by month help least with.
+_YEAR = date.today().year - 1
+_MID_MONTHS = f"start={_YEAR}-08-16&end={_YEAR}-09-15"
+_MID_YEARS = f"start={_YEAR - 1}-09-16&end={_YEAR}-09-15"
+_VARIANT = f"variant={quote('Đen, 256GB')}"
 
-def routes(facts: dict[str, Any]) -> dict[str, list[str]]:
-    page, api = "/shops/big/products/phone-0/", "/api/v1/shops/big"
-    board, biggest = "/dashboard/big", f"{api}/products/phone-0"
-    review, product = facts["review"], facts["product"]
-    long_ago = date.today() - timedelta(days=900)
-    deep = f"after={(long_ago - date(1970, 1, 1)).days * 86400}-1"
-    # The period that running counts by month help least with.
-    last_year = date.today().year - 1
-    mid_months = f"start={last_year}-08-16&end={last_year}-09-15"
-    variant = quote("Đen, 256GB")
+Facts = dict[str, Any]
+
+
+def routes(facts: Facts) -> dict[str, list[str]]:
     return {
-        "shopper": [
-            "/shops/big/",
-            "/shops/big/?sort=BATTERY",
-            "/shops/big/?sort=stars&page=15",
-            "/shops/big/?q=phone+49",
-            "/shops/big/compare/?product=phone-0&product=phone-1&product=phone-2",
-            page,
-            "/shops/big/products/phone-400/",
-            f"{page}?aspect=BATTERY&polarity=negative",
-            f"{page}?aspect=STORAGE&polarity=neutral",
-            f"{page}?aspect=STORAGE&polarity=negative&sort=helpful",
-            f"{page}?polarity=negative",
-            f"{page}?stars=2",
-            f"{page}?sort=helpful",
-            f"{page}?{deep}",
-            f"{page}?aspect=CAMERA&{deep}",
-            f"{page}reviews/{review}/",
-            f"{page}write/",
-            "/shops/big/widget/vi/?sku=SKU-0",
-        ],
-        "api": [
-            f"{api}/products",
-            biggest,
-            f"{biggest}/aspects",
-            f"{biggest}/trends",
-            f"{biggest}/reviews",
-            f"{biggest}/reviews?aspect=STORAGE&polarity=neutral",
-            f"{biggest}/reviews?{deep}",
-            f"{api}/reviews",
-            f"{api}/reviews?aspect=STORAGE&polarity=neutral",
-            f"{api}/reviews/{review}",
-            f"{api}/aspects",
-            f"{api}/trends?by=week&aspect=BATTERY",
-            f"{api}/categories",
-            f"{api}/jobs",
-        ],
-        "dashboard": [
-            f"{board}/",
-            f"{board}/?period=365",
-            f"{board}/?period=all",
-            f"{board}/?{mid_months}",
-            f"{board}/?stars=1,2",
-            f"{board}/?category={facts['category']}",
-            f"{board}/products/",
-            f"{board}/products/?period=90",
-            f"{board}/products/phone-0/",
-            f"{board}/products/phone-0/?period=all",
-            f"{board}/compare/?product={product}",
-            f"{board}/fix-first/",
-            f"{board}/words/",
-            f"{board}/alerts/",
-            f"{board}/reviews/",
-            f"{board}/reviews/?aspect=STORAGE&polarity=neutral",
-            f"{board}/reviews/?status=pending",
-            f"{board}/reviews/?{deep}",
-            f"{board}/imports/",
-            f"{board}/tags/",
-            f"{board}/tags/{review}/",
-            f"{board}/tags/jobs/",
-            f"{board}/settings/products/",
-            "/admin/catalog/review/",
-            "/status/",
-        ],
-        "combined": [
-            f"{page}?q=pin",
-            f"{page}?q=tut+nhanh",
-            f"{page}?variant={variant}",
-            f"{page}?aspect=BATTERY&aspect=CAMERA",
-            f"{page}?aspect=BATTERY&polarity=negative&stars=5&q=nong",
-            f"{biggest}/reviews?q=pin&rating=1",
-            f"{board}/?source=file",
-            f"{board}/?variant={variant}",
-            f"{board}/reviews/?q=tut+nhanh",
-            f"{board}/reviews/?q=pin",
-            f"{board}/?period=all&variant={variant}",
-            f"{board}/reviews/?polarity=negative&answered=no",
-            f"{board}/reviews/?polarity=negative&stars=5",
-        ],
+        "shopper": _shopper(facts),
+        "api": _api(facts),
+        "dashboard": _dashboard(facts) + _housekeeping(facts),
+        "combined": _combined(facts),
     }
+
+
+def _shopper(facts: Facts) -> list[str]:
+    return [
+        "/shops/big/",
+        "/shops/big/?sort=BATTERY",
+        "/shops/big/?sort=stars&page=15",
+        "/shops/big/?q=phone+49",
+        "/shops/big/compare/?product=phone-0&product=phone-1&product=phone-2",
+        PAGE,
+        "/shops/big/products/phone-400/",
+        f"{PAGE}?aspect=BATTERY&polarity=negative",
+        f"{PAGE}?aspect=STORAGE&polarity=neutral",
+        f"{PAGE}?aspect=STORAGE&polarity=negative&sort=helpful",
+        f"{PAGE}?polarity=neutral",
+        f"{PAGE}?stars=2",
+        f"{PAGE}?sort=helpful",
+        f"{PAGE}?{_DEEP}",
+        f"{PAGE}?aspect=CAMERA&{_DEEP}",
+        f"{PAGE}reviews/{facts['review']}/",
+        f"{PAGE}write/",
+        f"{WIDGET}?sku=SKU-0",
+        f"{WIDGET}products/phone-0/",
+        f"{WIDGET}products/phone-0/reviews/{facts['review']}/",
+    ]
+
+
+def _api(facts: Facts) -> list[str]:
+    return [
+        f"{API}/products",
+        _BIGGEST,
+        f"{_BIGGEST}/aspects",
+        f"{_BIGGEST}/aspects?{_MID_YEARS}",
+        f"{_BIGGEST}/trends",
+        f"{_BIGGEST}/trends?by=day",
+        f"{_BIGGEST}/trends?by=week&aspect=BATTERY",
+        f"{_BIGGEST}/reviews",
+        f"{_BIGGEST}/reviews?aspect=STORAGE&polarity=neutral",
+        f"{_BIGGEST}/reviews?{_DEEP}",
+        f"{API}/reviews",
+        f"{API}/reviews?aspect=STORAGE&polarity=neutral",
+        f"{API}/reviews?source=sendo",
+        f"{API}/reviews/{facts['review']}",
+        f"{API}/aspects",
+        f"{API}/aspects?source=shopee",
+        f"{API}/trends?by=day",
+        f"{API}/trends?by=week&aspect=BATTERY",
+        f"{API}/categories",
+        f"{API}/jobs",
+        f"{API}/jobs/imports/{facts['import']}",
+        f"{API}/jobs/retags/{facts['retag']}",
+    ]
+
+
+def _dashboard(facts: Facts) -> list[str]:
+    return [
+        f"{BOARD}/",
+        f"{BOARD}/?period=365",
+        f"{BOARD}/?period=all",
+        f"{BOARD}/?{_MID_MONTHS}",
+        f"{BOARD}/?{_MID_YEARS}",
+        f"{BOARD}/?stars=1,2",
+        f"{BOARD}/?category={facts['category']}",
+        f"{BOARD}/?source=sendo",
+        f"{BOARD}/?source=shopee&period=all",
+        f"{BOARD}/products/",
+        f"{BOARD}/products/?period=90",
+        f"{BOARD}/products/?{_MID_YEARS}",
+        f"{BOARD}/products/phone-0/",
+        f"{BOARD}/products/phone-0/?period=all",
+        f"{BOARD}/products/phone-0/?period=365&step=day&aspect=BATTERY",
+        f"{BOARD}/compare/?product={facts['product']}",
+        f"{BOARD}/fix-first/",
+        f"{BOARD}/words/",
+        f"{BOARD}/words/reviews/?aspect=BATTERY&theme=none",
+        f"{BOARD}/alerts/",
+        f"{BOARD}/reviews/",
+        f"{BOARD}/reviews/?aspect=STORAGE&polarity=neutral",
+        f"{BOARD}/reviews/?status=pending",
+        f"{BOARD}/reviews/?{_DEEP}",
+    ]
+
+
+def _housekeeping(facts: Facts) -> list[str]:
+    review, upload, retag = facts["review"], facts["import"], facts["retag"]
+    board = [
+        *("imports/", f"imports/{upload}/", f"imports/{upload}/undo/", "export/"),
+        *(f"imports/{upload}/rejected.csv", "tags/corrections.jsonl"),
+        *("tags/", "tags/next/", f"tags/{review}/", "tags/jobs/", f"tags/jobs/{retag}/"),
+        *("settings/", "settings/widget/", "settings/people/", "settings/keys/"),
+        *("settings/backup/", "settings/categories/", "settings/products/"),
+        *("settings/products/new/", "settings/products/phone-0/edit/"),
+    ]
+    admin = [
+        *("", "auth/user/", "catalog/shop/", "catalog/category/", "catalog/product/"),
+        *("catalog/review/", f"catalog/review/{review}/change/"),
+        *("catalog/bundle/", "catalog/bundle/add/", "catalog/bundle/serving/"),
+        f"catalog/bundle/category/{facts['category']}/",
+        *("tagging/retagjob/", "tagging/retagjob/add/", f"tagging/retagjob/{retag}/change/"),
+        *("tagging/finetuning/", "tagging/activation/"),
+    ]
+    site = ["/", "/account/", "/new-shop/", "/login/", "/password/", "/status/", "/metrics"]
+    site += ["/healthz", "/readyz", "/api/v1/docs", "/api/v1/openapi.json"]
+    return [*(f"{BOARD}/{path}" for path in board), *(f"/admin/{path}" for path in admin), *site]
+
+
+def _combined(facts: Facts) -> list[str]:
+    return [
+        f"{PAGE}?q=pin",
+        f"{PAGE}?q=tut+nhanh",
+        f"{PAGE}?q=may&aspect=STORAGE&polarity=neutral",
+        f"{PAGE}?{_VARIANT}",
+        f"{PAGE}?aspect=BATTERY&aspect=CAMERA",
+        f"{PAGE}?aspect=BATTERY&polarity=negative&stars=5&q=nong",
+        f"{_BIGGEST}/reviews?q=pin&rating=1",
+        f"{_BIGGEST}/trends?by=day&rating=5&source=shopee",
+        f"{BOARD}/?{_VARIANT}",
+        f"{BOARD}/?period=all&{_VARIANT}",
+        f"{BOARD}/?{_VARIANT}&source=shopee&period=all",
+        f"{BOARD}/?{_VARIANT}&stars=5&period=all&aspect=BATTERY",
+        f"{BOARD}/?{_VARIANT}&{_MID_YEARS}&step=day&aspect=BATTERY",
+        f"{BOARD}/?source=shopee&{_MID_YEARS}",
+        f"{BOARD}/products/?{_VARIANT}",
+        f"{BOARD}/products/phone-0/?{_VARIANT}&period=all",
+        f"{BOARD}/fix-first/?{_VARIANT}&period=all",
+        f"{BOARD}/reviews/?aspect=STORAGE&aspect=DESIGN&polarity=neutral",
+        f"{BOARD}/reviews/?q=nowhere",
+        f"{BOARD}/reviews/?q=may&aspect=BATTERY&polarity=negative",
+        f"{BOARD}/reviews/?q=pin&source=shopee",
+        f"{BOARD}/reviews/?q=pin&status=all",
+        f"{BOARD}/reviews/?q=tut+nhanh",
+        f"{BOARD}/reviews/?q=pin",
+        f"{BOARD}/reviews/?polarity=negative&answered=no",
+        f"{BOARD}/reviews/?polarity=negative&stars=5",
+    ]

@@ -1,23 +1,28 @@
 """The measurements. Each prints its own lines."""
 
-import gzip
 import http.client
-import json
+import re
 import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
+from pathlib import Path
 from statistics import median
 
-from benchmarks.scale.client import Client, p95
-from benchmarks.scale.routes import TARGETS_MS, routes
+from benchmarks.scale.client import METRICS_TOKEN, Client, p95
+from benchmarks.scale.routes import API, BOARD, PAGE, TARGETS_MS, routes
 from benchmarks.scale.shop import LargeShop
+from benchmarks.scale.writes import one_round
 from tests.support.services import Redis, wait_until
 
-REPEATS = 20
+REPEATS, WRITE_ROUNDS = 20, 5
 LOAD_CONNECTIONS, LOAD_SECONDS = 32, 60
 RETAG_SECONDS = 30
-PRODUCT_PAGE = "/shops/big/products/phone-0/"
-_API = "/api/v1/shops/big"
+FORMATS = ("jsonl", "csv", "xlsx")
+_FORGET_VISITORS = """
+from reviews.storefront.models import Allowance
+Allowance.objects.all().delete()
+"""
 _START_RETAG = """
 from reviews.catalog.models import Shop
 from reviews.tagging import jobs, models
@@ -32,6 +37,7 @@ for job in jobs.unfinished():
 
 
 def _serve(shop: LargeShop) -> tuple[str, Client]:
+    shop.installation.env["KHENCHE_METRICS_TOKEN"] = METRICS_TOKEN
     url = shop.installation.serve(workers=2).url
     client = Client(url, shop.facts)
     client.time("/readyz")
@@ -44,11 +50,26 @@ def pages(shop: LargeShop) -> None:
     _, client = _serve(shop)
     print(f"\n{'median':>8}{'p95':>8}{'target':>8}  ms")
     for group, paths in routes(shop.facts).items():
+        found = []
         for path in paths:
             times = [client.time(path) for _ in range(1 + REPEATS)][1:]
-            verdict = "over" if p95(times) > TARGETS_MS[group] else ""
-            line = f"{median(times):8.0f}{p95(times):8.0f}{TARGETS_MS[group]:8} {verdict:5}{path}"
+            found.append(p95(times))
+            verdict = "over" if found[-1] > TARGETS_MS[group] else ""
+            line = f"{median(times):8.0f}{found[-1]:8.0f}{TARGETS_MS[group]:8} {verdict:5}{path}"
             print(line, flush=True)
+        print(f"Group {group}: p95 {median(found):.0f} in the middle, {max(found):.0f} at most\n")
+
+
+def writes(shop: LargeShop) -> None:
+    shop.installation.run("shell", "-c", _FORGET_VISITORS)  # or a rerun meets the rate limits
+    _, client = _serve(shop)
+    times = defaultdict(list)
+    for _ in range(WRITE_ROUNDS):
+        for name, milliseconds in one_round(client):
+            times[name].append(milliseconds)
+    print(f"\n{'median':>8}  ms")
+    for name, found in times.items():
+        print(f"{median(found):8.0f}  {name}")
 
 
 def load(shop: LargeShop) -> None:
@@ -59,7 +80,7 @@ def load(shop: LargeShop) -> None:
         client, served, errors = Client(url, facts), 0, 0
         while time.monotonic() < deadline:
             try:
-                client.time(PRODUCT_PAGE)
+                client.time(PAGE)
                 served += 1
             except (OSError, http.client.HTTPException):
                 client, errors = Client(url, facts), errors + 1
@@ -85,14 +106,14 @@ def retag(shop: LargeShop) -> None:
 
 
 def _wait_for_tags(client: Client) -> float:
-    def answer(path: str, body: bytes | None = None) -> dict:
-        client.time(path, body=body)
-        packed = client.body.startswith(b"\x1f\x8b")
-        return json.loads(gzip.decompress(client.body) if packed else client.body)
+    def is_tagged() -> bool:
+        client.time(review)
+        return bool(client.answer()["labels"])
 
     began = time.perf_counter()
-    review = answer(f"{_API}/products/phone-9/reviews", '{"text": "Pin rất trâu"}'.encode())
-    wait_until(lambda: answer(f"{_API}/reviews/{review['id']}")["labels"], what="the tags")
+    client.time(f"{API}/products/phone-9/reviews", {"text": "Pin rất trâu"})
+    review = f"{API}/reviews/{client.answer()['id']}"
+    wait_until(is_tagged, what="the tags")
     return time.perf_counter() - began
 
 
@@ -120,13 +141,51 @@ def workers(shop: LargeShop) -> None:
 
 def commands(shop: LargeShop) -> None:
     print()
-    scratch = shop.installation.home / "scratch"
-    shop.time_command("export_reviews", "--shop", "big")
-    shop.time_command("alerts", "--shop", "big")
-    shop.time_command("verify")
-    shop.time_command("backup_shop", scratch, "--shop", "big")
-    scratch.unlink()
+    for command in ("alerts", "digest", "export_corrections", "verify"):
+        shop.time_command(command, "--shop", "big")
+    shop.time_command("status", check=False)  # it fails when no worker is alive
+    shop.time_command("models", "list")
     shop.time_command("retag", "--shop", "big", "--product", "phone-1")
 
 
-STEPS = {step.__name__: step for step in (pages, load, retag, workers, commands)}
+def exports(shop: LargeShop) -> None:
+    print()
+    for ending in FORMATS:
+        file = shop.installation.home / f"export.{ending}"
+        shop.time_command("export_reviews", "--shop", "big", "--output", file)
+        file.unlink()
+
+
+def downloads(shop: LargeShop) -> None:
+    """Exports through the page, and the peak memory of the server's largest process (on Linux)."""
+    print()
+    for ending in FORMATS:
+        _, client = _serve(shop)
+        began = time.perf_counter()
+        response = client.open(f"{BOARD}/export/?format={ending}")
+        while response.read(2**20):
+            pass
+        seconds, server = time.perf_counter() - began, shop.installation.processes[-1]
+        print(f"{seconds:8.1f} s{_peak_of_children(server.pid):6.0f} MB  export/?format={ending}")
+        shop.installation.stop()
+
+
+def _peak_of_children(parent: int) -> float:
+    """Of the main thread's children, which are the web processes."""
+    children = Path(f"/proc/{parent}/task/{parent}/children").read_text().split()
+    reports = "".join(Path(f"/proc/{pid}/status").read_text() for pid in children)
+    return max(map(int, re.findall(r"VmHWM:\s*(\d+)", reports))) / 1024
+
+
+def backups(shop: LargeShop) -> None:
+    """Last, since the copy leaves dead rows behind."""
+    print()
+    file = shop.installation.home / "backup.gz"
+    shop.time_command("backup_shop", file, "--shop", "big")
+    shop.time_command("restore_shop", file, "--shop", "copy")
+    file.unlink()
+    shop.time_command("delete_shop", "copy", "--yes")
+
+
+_IN_ORDER = (pages, load, writes, retag, workers, commands, exports, downloads, backups)
+STEPS = {step.__name__: step for step in _IN_ORDER}
