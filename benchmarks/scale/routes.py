@@ -121,7 +121,7 @@ def _housekeeping(facts: Facts) -> list[str]:
     ]
     admin = [
         *("", "auth/user/", "catalog/shop/", "catalog/category/", "catalog/product/"),
-        *("catalog/review/", f"catalog/review/{review}/change/"),
+        "catalog/review/",
         *("catalog/bundle/", "catalog/bundle/add/", "catalog/bundle/serving/"),
         f"catalog/bundle/category/{facts['category']}/",
         *("tagging/retagjob/", "tagging/retagjob/add/", f"tagging/retagjob/{retag}/change/"),

@@ -179,12 +179,8 @@ class _Question:
         width = len(self.by)
         parts: dict[Row, list[Row]] = defaultdict(list)
         for row in self._rows(selection):
-            parts[row[:width]].append(row[width:])
-        totals: dict[Row, Count] = {}
-        for values, rows in parts.items():
-            key = tuple(map(_group_value, self.by, values))
-            totals[key] = add([*rows, totals[key]] if key in totals else rows)
-        return {key: found for key, found in totals.items() if found.reviews}
+            parts[tuple(map(_group_value, self.by, row))].append(row[width:])
+        return {key: found for key, rows in parts.items() if (found := add(rows)).reviews}
 
     def _rows(self, selection: Selection) -> Iterable[Row]:
         """Each holds the groups' values and then a Count's. Several may be of one group."""

@@ -114,8 +114,9 @@ class Alert(Mailed):
 
     def _blame(self, start: date, end: date) -> Blame:
         days = [start + timedelta(days=n) for n in range((end - start).days + 1)]
+        counts, none = self.daily_counts, Count()
         whole, said = (
-            counting.add(self.daily_counts.get((code, self.product_id, d), Count()) for d in days)
+            counting.add(counts.get((code, self.product_id, day), none) for day in days)
             for code in (ANY_ASPECT, self.aspect)
         )
         period = {"start": start, "end": end}

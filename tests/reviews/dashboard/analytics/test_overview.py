@@ -163,7 +163,7 @@ def test_a_category_without_a_model_gets_stars_and_no_sentiment(viewer, stocked)
 
 
 @pytest.mark.parametrize(
-    ("page", "most"), [("", 38), ("products/alpha/", 32), ("products/", 16), ("compare/", 22)]
+    ("page", "most"), [("", 26), ("products/alpha/", 21), ("products/", 11), ("compare/", 13)]
 )
 def test_queries_do_not_grow_with_the_products(
     viewer, stocked, django_assert_max_num_queries, page, most

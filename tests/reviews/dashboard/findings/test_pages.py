@@ -51,7 +51,7 @@ def listed(client, rf, shop, url):
 def test_every_number_equals_the_list_that_it_opens(
     owner, rf, shop, alert, path, headers, django_assert_max_num_queries
 ):
-    with django_assert_max_num_queries(24):
+    with django_assert_max_num_queries(15):
         html = owner.get(ROOT + path, headers=headers).text
 
     assert ("<html" in html) == (not headers)
@@ -155,6 +155,16 @@ def test_more_alerts_take_no_more_queries(owner, rf, shop, alert, django_assert_
         alert.pk, alert.aspect, alert.start = None, aspect, alert.start - timedelta(days=1)
         alert.product_id = blamed_product(shop, aspect, alert)
         alert.save()
+
+
+def test_the_overviews_notice_takes_three_queries(shop, alert, django_assert_num_queries):
+    notice = Template("{% load dashboard_findings %}{% open_alerts shop %}")
+    with django_assert_num_queries(3):
+        html = notice.render(Context({"shop": shop}))
+    assert [count for _url, count in counted_links(html)] == [
+        alert.complaints.reviews().count(),
+        alert.reviews.reviews().count(),
+    ]
 
 
 def blamed_product(shop, aspect, alert):
