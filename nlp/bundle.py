@@ -32,6 +32,8 @@ class Architecture:
     char_lstm: bool = False
     encoder: str | None = None  # a transformers model's name or folder
     tune_encoder: bool = False
+    encoder_layers: int | None = None  # the lowest that are kept; default: all
+    adapted_layers: int = 0  # tune only low-rank adapters, in this many top layers
     dropout: float = 0.33
 
 

@@ -20,6 +20,7 @@ class Schedule:
 
 _PAPER = Architecture(width=100, hidden=400, layers=1, subword=False)
 _PAPER_SCHEDULE = Schedule(epochs=30, batch_tokens=5000, learning_rate=5e-3, retype=False)
+_TEACHER = Architecture(hidden=192, layers=1, encoder=XLMR_BASE, tune_encoder=True, dropout=0.2)
 
 PRESETS = {
     "small": (Architecture(), Schedule()),
@@ -27,9 +28,12 @@ PRESETS = {
     "char": (replace(_PAPER, char_lstm=True), _PAPER_SCHEDULE),
     "xlmr-base": (replace(_PAPER, char_lstm=True, encoder=XLMR_BASE), _PAPER_SCHEDULE),
     "xlmr-large": (replace(_PAPER, char_lstm=True, encoder=XLMR_LARGE), _PAPER_SCHEDULE),
-    "xlmr-tuned": (
-        Architecture(hidden=192, layers=1, encoder=XLMR_BASE, tune_encoder=True, dropout=0.2),
-        Schedule(epochs=4, batch_tokens=600, learning_rate=1.5e-3),
+    "xlmr-tuned": (_TEACHER, Schedule(epochs=4, batch_tokens=600, learning_rate=1.5e-3)),
+    "xlmr-adapted": (
+        replace(_TEACHER, encoder=XLMR_LARGE, encoder_layers=20, adapted_layers=14),
+        Schedule(
+            epochs=3, batch_tokens=700, learning_rate=2e-3, encoder_learning_rate=6e-4, retype=False
+        ),
     ),
 }
 FINE_TUNING = Schedule(epochs=6, batch_tokens=500, learning_rate=5e-4, encoder_learning_rate=2e-5)

@@ -27,7 +27,7 @@ def crfsuite(reviews, cache):
     if not path.exists():
         trainer = pycrfsuite.Trainer("lbfgs", {"c1": 0.1, "c2": 0.1, "max_iterations": 60}, False)
         for review in reviews:
-            tokens, targets = to_example(review, TASK, LABELS)
+            tokens, targets, _ = to_example(review, TASK, LABELS)
             trainer.append(window_features(tokens), list(map(str, targets.argmax(1))))
         trainer.train(str(path))
     model = pycrfsuite.Tagger()

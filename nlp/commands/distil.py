@@ -25,7 +25,8 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     job = read_job(options)
 
-    from nlp.training.distillation import Teacher, distil
+    from nlp.training.distillation import distil
+    from nlp.training.teaching import Teacher
     from nlp.training.vectors import read_vectors
 
     architecture, schedule = STUDENT

@@ -48,7 +48,7 @@ def _keep_case(model: str, token: str) -> str:
 
 def retype(example: Example, rng: Random, *, bare: float = 0.15) -> Example:
     """`bare` is the share of reviews that lose all their diacritics."""
-    tokens, targets = list(example.tokens), example.targets
+    tokens = list(example.tokens)
     if rng.random() < 0.25:
         for i in rng.sample(range(len(tokens)), (len(tokens) + 2) // 3):
             if options := TEENCODE.get(tokens[i].lower()):
@@ -65,11 +65,10 @@ def retype(example: Example, rng: Random, *, bare: float = 0.15) -> Example:
         tokens = [token.upper() for token in tokens]
     elif chance < 0.12:
         tokens = [token.lower() for token in tokens]
-    if rng.random() < 0.04:
-        words = np.array([is_word(token) for token in tokens])
-        if words.any():
-            tokens, targets = [token for token in tokens if is_word(token)], targets[words]
-    return Example(tokens, targets)
+    example = example._replace(tokens=tokens)
+    if rng.random() < 0.04 and len(words := np.flatnonzero(list(map(is_word, tokens)))):
+        return example.only(words)
+    return example
 
 
 def _mistype(token: str, rng: Random) -> str:
@@ -83,7 +82,7 @@ def _mistype(token: str, rng: Random) -> str:
 
 def fragment(example: Example, rng: Random) -> Example:
     """A stretch of a review that starts and ends at a clause's edge, and cuts no span."""
-    tokens, targets = example
+    tokens, targets = example.tokens, example.targets
     count = targets.shape[1] // 2
     shares = targets.astype(np.float32)
     begins, inside = shares[:, 1 : 1 + count].sum(1), shares[:, 1 + count :].sum(1)
@@ -93,13 +92,13 @@ def fragment(example: Example, rng: Random) -> Example:
         if i and is_word(tokens[i]) and (not is_word(tokens[i - 1]) or begins[i] > 0.8)
     ]
     first, last = sorted(rng.sample([0, *edges, len(tokens)], 2))
-    return Example(tokens[first:last], targets[first:last])
+    return example.only(np.arange(first, last))
 
 
 def join(pieces: Sequence[Example], rng: Random) -> Example:
     """One review made of the pieces, with the punctuation that people do or do not put between."""
     tokens: list[str] = []
-    targets = []
+    targets, hinted = [], {}
     for piece in pieces:
         glue = rng.choice(("", ",", ",", ".", ".")) if tokens and is_word(tokens[-1]) else ""
         if rng.random() < 0.06:
@@ -107,7 +106,13 @@ def join(pieces: Sequence[Example], rng: Random) -> Example:
         if glue:
             tokens.append(glue)
             targets.append(np.eye(1, piece.targets.shape[1], dtype=piece.targets.dtype))
+        if piece.hints is not None:
+            hinted[len(tokens)] = piece.hints
         capital = not tokens or (tokens[-1] == "." and rng.random() < 0.6)
         tokens += [piece.tokens[0].capitalize() if capital else piece.tokens[0], *piece.tokens[1:]]
         targets.append(piece.targets)
-    return Example(tokens, np.concatenate(targets))
+    hints = None
+    for start, rows in hinted.items():
+        hints = np.zeros((len(tokens), rows.shape[1]), rows.dtype) if hints is None else hints
+        hints[start : start + len(rows)] = rows
+    return Example(tokens, np.concatenate(targets), hints)

@@ -9,10 +9,17 @@ from nlp.files import Label, Review
 from nlp.spans import join_label, project_label
 from nlp.text import fold, is_word, token_offsets
 
+HINT_WIDTH = 128
+
 
 class Example(NamedTuple):
     tokens: list[str]
     targets: np.ndarray  # [tokens, tags]: one-hot gold, or a teacher's probabilities
+    hints: np.ndarray | None = None  # [tokens, HINT_WIDTH]: a teacher's vectors; zero if unknown
+
+    def only(self, places: np.ndarray) -> "Example":
+        hints = None if self.hints is None else self.hints[places]
+        return Example([self.tokens[i] for i in places.tolist()], self.targets[places], hints)
 
 
 def text_key(text: str) -> str:

@@ -1,29 +1,24 @@
 """Trains a small student on its teachers' tag probabilities, on labelled and unlabelled text."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 import torch
-from safetensors.numpy import load_file, save_file
 
 from nlp.bundle import Architecture, Manifest, checksum, read_manifest
-from nlp.devices import choose_device
 from nlp.errors import TaggerError
 from nlp.presets import Schedule
-from nlp.terminal import log
 from nlp.text import tokenize
 from nlp.training.augment import fragment, join, retype
 from nlp.training.corpus import Example, repair, text_key, to_example
-from nlp.training.fitting import predict_marginals
 from nlp.training.job import Job, run_job
 from nlp.training.network import Network
 from nlp.training.phrases import Phrases
 from nlp.training.storage import Model, load_model
+from nlp.training.teaching import Panel, Teacher
 from nlp.training.vectors import Vectors, start_from_vectors
 from nlp.vocabulary import Vocabulary
 
@@ -31,12 +26,8 @@ TASK = "aspect#polarity"
 GOLD_SHARE = 0.4  # of a labelled review's target; the teachers give the rest
 RARE_SHARE = 0.012  # reviews with a label rarer than this are drawn more often
 LONGEST = 200  # tokens kept of an unlabelled review
+SAMPLE = 400  # labelled reviews that set the axes of the hints
 SAME_OPENING = 60  # letters; reviews that share this many are taken for copies
-
-
-class Teacher(NamedTuple):
-    model: str
-    weight: float = 1.0
 
 
 @dataclass
@@ -104,14 +95,15 @@ def distil(
     reviews = [review for review in job.split()[0] if text_key(review.text) not in scored]
     gold = [to_example(repair(review), TASK, labels) for review in reviews]
     gold = [example for example in gold if example.tokens]
-    opinions = _ask(teachers, [example.tokens for example in gold], job)
+    known = [example.tokens for example in gold]
+    panel = Panel(teachers, known[:SAMPLE], job.cache or job.work, job.device)
     labelled = [
-        Example(example.tokens, GOLD_SHARE * example.targets + (1 - GOLD_SHARE) * opinion)
-        for example, opinion in zip(gold, opinions, strict=True)
+        answer._replace(targets=GOLD_SHARE * example.targets + (1 - GOLD_SHARE) * answer.targets)
+        for example, answer in zip(gold, panel.ask(known), strict=True)
     ]
     taught: list[Example] = []
     for sentences in new_sentences(unlabelled, [one.text for one in (*job.reviews, *job.dev)]):
-        taught += map(Example, sentences, _ask(teachers, sentences, job))
+        taught += panel.ask(sentences)
     lessons = Lessons(labelled, list(map(written.mute, taught)) if written else taught, written)
 
     record = {
@@ -153,27 +145,3 @@ def new_sentences(sources: Sequence[Sequence[str]], known: Sequence[str]) -> lis
                 seen.add(key)
                 kept[-1].append(tokenize(text)[:LONGEST])
     return [sentences for sentences in kept if sentences]
-
-
-def _ask(teachers: Sequence[Teacher], sentences: list[list[str]], job: Job) -> list[np.ndarray]:
-    """The teachers' weighted mean. Each one's answers are cached, since they are slow to get."""
-    total = sum(teacher.weight for teacher in teachers)
-    mean = np.zeros((), np.float32)
-    for teacher in teachers:
-        path = answers(teacher.model, sentences, job.cache or job.work, job.device)
-        mean = mean + load_file(path)["marginals"] * np.float32(teacher.weight / total)
-    return np.split(mean.astype(np.float16), np.cumsum(list(map(len, sentences)))[:-1])
-
-
-def answers(model: str, sentences: list[list[str]], cache: Path, device: str) -> Path:
-    manifest = read_manifest(model)
-    key = checksum(json.dumps([manifest.checksums, sentences]).encode())[:16]
-    path = cache / f"answers-{key}.safetensors"
-    if not path.exists():
-        log(f"Asking {manifest.name} about {len(sentences):,} reviews")
-        network = load_model(model).network.to(choose_device(device))
-        cache.mkdir(parents=True, exist_ok=True)
-        marginals = np.concatenate(predict_marginals(network, sentences))
-        save_file({"marginals": marginals}, path.with_suffix(".partial"))
-        path.with_suffix(".partial").replace(path)
-    return path

@@ -6,9 +6,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from nlp.bundle import Architecture
 from nlp.chain import length_batches
 from nlp.errors import TaggerError
 from nlp.text import canonical, is_title, is_word, plain
+from nlp.training.adapters import add_adapters
 from nlp.vocabulary import Memo
 
 WINDOW = 500  # subwords; longer text is read one window at a time
@@ -27,7 +29,7 @@ class ByteDropout(nn.Dropout):
 
 
 class Encoder(nn.Module):
-    def __init__(self, name: str, *, tune: bool) -> None:
+    def __init__(self, name: str, architecture: Architecture) -> None:
         super().__init__()
         from transformers import AutoModel, AutoTokenizer
         from transformers.utils import logging
@@ -49,11 +51,21 @@ class Encoder(nn.Module):
         for module in list(self.model.modules()):
             if isinstance(dropout := getattr(module, "dropout", None), nn.Dropout) and dropout.p:
                 module.dropout = ByteDropout(dropout.p)
-        self.model.requires_grad_(tune)
+        self.tune = architecture.tune_encoder
+        self.model.requires_grad_(self.tune and not architecture.adapted_layers)
         self.model.get_input_embeddings().requires_grad_(False)
-        self.tune = tune
+        if architecture.encoder_layers:
+            del self.model.encoder.layer[architecture.encoder_layers :]
+        if architecture.adapted_layers:
+            add_adapters(self.model.encoder.layer[-architecture.adapted_layers :])
         self.width: int = self.model.config.hidden_size
         self._pieces = Memo(self._split)
+
+    def halve_frozen_weights(self) -> None:
+        """Under bfloat16 autocast, this saves converting them again for every batch."""
+        for module in self.model.modules():
+            if isinstance(module, nn.Linear) and not module.weight.requires_grad:
+                module.bfloat16()
 
     def _split(self, token: str) -> list[int]:
         # Token by token, so that no offsets have to survive the tokenizer's own normaliser.

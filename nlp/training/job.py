@@ -138,9 +138,9 @@ def viterbi_f1(
 ) -> dict[str, float]:
     """Span F1 of the single best tag sequence, which is how the paper decodes."""
     paths: dict[int, list[int]] = {}
-    for batch, emissions, padding in score_batches(network, _sentences(gold), context):
+    for indices, batch, emissions in score_batches(network, _sentences(gold), context):
         with torch.no_grad():
-            paths.update(zip(batch, network.crf.decode(emissions, ~padding), strict=True))
+            paths.update(zip(indices, network.crf.decode(emissions, ~batch.padding), strict=True))
     found = [to_labels(one.text, paths.get(i, []), network.labels) for i, one in enumerate(gold)]
     table = metrics.score(gold, found, task)["span"][task]
     return {mean: table[mean]["f1"] for mean in ("micro", "macro")}

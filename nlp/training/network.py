@@ -63,7 +63,7 @@ class Network(nn.Module):
             inputs += width // 2 * 2
         self.encoder = None
         if architecture.encoder:
-            self.encoder = Encoder(architecture.encoder, tune=architecture.tune_encoder)
+            self.encoder = Encoder(architecture.encoder, architecture)
             # A tuned encoder keeps its full width; a frozen one is projected, as in the paper.
             if architecture.tune_encoder:
                 inputs += self.encoder.width
@@ -94,7 +94,10 @@ class Network(nn.Module):
         return functional.pad(padded, (0, 0, 0, 0, 0, steps - len(padded)))
 
     def forward(self, batch: Batch) -> Tensor:
-        """Emission scores, [time, batch, tags]."""
+        return self.emissions(self.states(batch))
+
+    def states(self, batch: Batch) -> Tensor:
+        """What the last BiLSTM makes of each token, [time, batch, 2 * hidden]."""
         rows, padding, context = batch
         fused = [self._syllables(rows, padding)]
         if self.architecture.char_lstm:
@@ -105,7 +108,11 @@ class Network(nn.Module):
         for layer, lstm in enumerate(self.lstms):
             states = lstm(self._drop(x), padding)
             x = x + states if layer else states
-        scores = self.output(self._drop(x))
+        return self._drop(x)
+
+    def emissions(self, states: Tensor) -> Tensor:
+        """[time, batch, tags]."""
+        scores = self.output(states)
         with torch.autocast(scores.device.type, enabled=False):
             return scores.float() @ self.crf.parts.T
 

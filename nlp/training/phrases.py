@@ -56,7 +56,7 @@ class Phrases:
             # A span that ran on past the filler now begins after it.
             targets[after : after + 1, 1 : 1 + count] += targets[after : after + 1, 1 + count :]
             targets[after : after + 1, 1 + count :] = 0
-        return Example(example.tokens, targets)
+        return example._replace(targets=targets)
 
     def _expand(self, pattern: str, rng: Random) -> str:
         def part(match: re.Match[str]) -> str:

@@ -30,7 +30,7 @@ def writer(aspects: Sequence[Aspect], *, others_are_silent: bool = False) -> Wri
     def write(rng: Random) -> Example:
         is_opinion = rng.random() < 0.75
         while True:
-            tokens, targets = phrases.opinion(rng) if is_opinion else phrases.silence(rng)
+            tokens, targets, _ = phrases.opinion(rng) if is_opinion else phrases.silence(rng)
             targets = project(targets, every, aspects)
             if others_are_silent or not is_opinion or not targets[0, 0]:
                 return Example(tokens, targets)

@@ -47,12 +47,23 @@ def test_shifted_spans_are_moved_back():
 
 def test_drawn_examples_keep_valid_tags():
     examples = [to_example(review, TASK, LABELS) for review in labelled()] * 10
-    for tokens, targets in Lessons(examples, examples, Phrases(PHRASES, LABELS)).draw(Random(0)):
+    for tokens, targets, _ in Lessons(examples, examples, Phrases(PHRASES, LABELS)).draw(Random(0)):
         assert len(tokens) == len(targets) and all(tokens)
         assert not set("{|}$") & set("".join(tokens))
         tags = targets.argmax(1).tolist()
         for before, tag in zip([0, *tags], tags, strict=False):
             assert tag <= len(LABELS) or before in (tag, tag - len(LABELS))
+
+
+def test_hints_stay_with_their_tokens():
+    examples = [to_example(review, TASK, LABELS) for review in labelled()] * 10
+    examples = [example._replace(hints=example.targets.copy()) for example in examples]
+    drawn = Lessons(examples, examples, Phrases(PHRASES, LABELS)).draw(Random(0))
+    hinted = [example for example in drawn if example.hints is not None]
+    assert len(examples) * 3 < len(hinted) < len(drawn)
+    for _, targets, hints in hinted:
+        known = hints.any(1)
+        assert (hints[known] == targets[known]).all()
 
 
 def test_filler_is_cut_out_of_a_teachers_span():

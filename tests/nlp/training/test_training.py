@@ -3,7 +3,9 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
+import torch
 from safetensors import safe_open
 
 from nlp import BundleError, Tagger, TaggerError
@@ -16,9 +18,14 @@ from nlp.spans import TASKS, project_label
 from nlp.text import tokenize
 from nlp.torch_runtime import TorchRuntime
 from nlp.training import job as jobs
+from nlp.training.corpus import HINT_WIDTH, to_example
+from nlp.training.fitting import fit
 from nlp.training.job import Job
+from nlp.training.network import Network
 from nlp.training.storage import load_model
 from nlp.training.supervised import fine_tune, train
+from nlp.training.teaching import Panel, Teacher
+from nlp.vocabulary import Vocabulary
 from tests.nlp.samples import CLAUSES, REVIEWS, labelled, write
 
 TINY = Architecture(width=16, hidden=14, dropout=0.05)
@@ -120,6 +127,36 @@ def test_a_student_learns_from_its_teacher_what_no_label_shows(tmp_path, monkeyp
     assert main([*argv, "--from-bundle", str(tmp_path / "student"), "--holdout", "0"]) == 0
     assert labels(tmp_path / "second") == FOUND
     assert read_manifest(tmp_path / "second").decoding == manifest.decoding
+
+
+def test_a_tuned_teacher_gives_hints_and_is_asked_once(encoder, tmp_path, capsys):
+    architecture = replace(TINY, encoder=encoder, tune_encoder=True)
+    train(Job(labelled(), tmp_path / "teacher"), architecture, replace(QUICK, epochs=1))
+    sentences = [tokenize(review.text) for review in labelled()]
+    panel = Panel([Teacher(str(tmp_path / "teacher"))], sentences, tmp_path / "cache", "cpu")
+    hints = np.concatenate([example.hints for example in panel.ask(sentences)]).astype(float)
+    assert hints.std() == pytest.approx(1, abs=0.05)
+    last = panel.ask(sentences)[-1]
+    assert capsys.readouterr().err.count("Asking") == 1
+    assert last.hints == pytest.approx(panel.ask([last.tokens])[0].hints, abs=0.2)
+
+
+def test_hints_shape_the_students_states():
+    tags, rng = read_manifest("phones").labels, np.random.default_rng(0)
+    plain = [to_example(review, TASKS[0], tags) for review in labelled()]
+    tokens = [token for example in plain for token in example.tokens]
+    axes = rng.normal(size=(4, HINT_WIDTH)) / 2
+    vectors = {token: rng.normal(size=4) @ axes for token in sorted(set(tokens))}
+    hinted = [one._replace(hints=np.array([vectors[t] for t in one.tokens])) for one in plain]
+
+    def unexplained(examples):
+        torch.manual_seed(0)
+        student = Network(TINY, Vocabulary.count(tokens, least=1, spell=False), tags)
+        fit(student, lambda _: examples, QUICK)
+        states = torch.cat([student.states(student.batch([one.tokens]))[:, 0] for one in plain])
+        return np.linalg.lstsq(states.detach().numpy(), [vectors[t] for t in tokens])[1].sum()
+
+    assert unexplained(hinted) < 0.5 * unexplained(plain)
 
 
 def test_aspect_names_come_from_a_file(tmp_path, capsys):
