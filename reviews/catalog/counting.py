@@ -32,7 +32,7 @@ from reviews.catalog.selection import Selection
 Group = Literal["product", "aspect", "rating", "day", "month"]
 Row = tuple[Any, ...]
 
-FEW_OTHERS = 50_000
+FEW_OTHERS, FEW_UNDATED = 50_000, 20_000
 _DAY, _MONTH = timedelta(days=1), timedelta(days=31)
 
 # Every view of a product's page asks these, and the ORM takes ten times longer to build them
@@ -113,7 +113,9 @@ def size(selection: Selection) -> int:
 def undated(selection: Selection) -> int:
     """How many of the reviews have no date, whatever the selection's period."""
     ever = selection.but(start=None, end=None, dated=None)
-    return size(ever) - size(ever.but(dated=True))
+    if Gist.objects.filter(shop=selection.shop, recency=0)[FEW_UNDATED:].exists():
+        return size(ever) - size(ever.but(dated=True))
+    return size(ever.but(dated=False))
 
 
 def facet_values(selection: Selection, facet: Literal["variant", "source"]) -> dict[str, int]:

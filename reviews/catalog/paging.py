@@ -34,27 +34,35 @@ def with_spans(reviews: QuerySet[Review]) -> QuerySet[Review]:
     return reviews.select_related("tagging", "correction")
 
 
-def page(selection: Selection, *, order: str = "newest", after: str = "", size: int = 20) -> Page:
-    """The reviews after a cursor, with their spans and products. A bad cursor is a BadRequest."""
+def page(
+    selection: Selection,
+    *,
+    order: str = "newest",
+    after: str = "",
+    size: int = 20,
+    with_products: bool = True,
+) -> Page:
+    """The reviews after a cursor, with their spans. A bad cursor is a BadRequest."""
+
+    def load(reviews: QuerySet[Review]) -> list[Review]:
+        reviews = reviews.select_related("product") if with_products else reviews
+        return list(with_spans(reviews)[: size + 1])
+
     if not selection.words.strip():
-        found = _load(_ordered(selection, order, after), size + 1)
+        found = load(_ordered(selection, order, after))
     else:
         # The database cannot tell how far apart the matches lie, and could read the whole shop
         # in order for a word that it lacks. So try the nearest reviews, and then sort the matches.
         nearest = _ordered(selection.but(words=""), order, after).values("pk")[:NEAREST]
         among = Selection(selection.shop, selection.products, words=selection.words, status=None)
         unindexed = [(F(key) + 0).desc() for key in ORDERS[order]]
-        found = _load(among.reviews().filter(pk__in=nearest).order_by(*unindexed), size + 1)
+        found = load(among.reviews().filter(pk__in=nearest).order_by(*unindexed))
         if len(found) <= size:
-            found = _load(_ordered(selection, order, after).order_by(*unindexed), size + 1)
+            found = load(_ordered(selection, order, after).order_by(*unindexed))
     if len(found) <= size:
         return Page(found, None)
     last = found[size - 1]
     return Page(found[:size], "-".join(str(getattr(last, name)) for name in ORDERS[order]))
-
-
-def _load(reviews: QuerySet[Review], most: int) -> list[Review]:
-    return list(with_spans(reviews).select_related("product")[:most])
 
 
 def _ordered(selection: Selection, order: str, after: str) -> QuerySet[Review]:

@@ -54,8 +54,9 @@ def database(url: str) -> dict[str, Any]:
     if urlsplit(url).scheme not in ("postgres", "postgresql"):
         raise ValueError("write it like postgres://user:password@localhost/khenche")
     config: dict[str, Any] = env.db_url_config(url)
-    # Compiling a query costs more than any of ours gains from it.
-    config["OPTIONS"] = {"options": "-c jit=off", "connect_timeout": 5} | config.get("OPTIONS", {})
+    # Compiling a query costs more than any of ours gains, and so do workers for a short one.
+    planning = "-c jit=off -c parallel_setup_cost=5000"
+    config["OPTIONS"] = {"options": planning, "connect_timeout": 5} | config.get("OPTIONS", {})
     return config | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 
 

@@ -44,7 +44,7 @@ class Change:
         evidence = self.evidence
         phrases = dict.fromkeys(
             privacy.mask(review.text)[span.start : span.end]
-            for review in paging.page(evidence, size=6).reviews
+            for review in paging.page(evidence, size=6, with_products=False).reviews
             for span in highlights.matching(review.spans, evidence)[:1]
         )
         return sorted(phrases, key=lambda phrase: len(phrase) not in _QUOTE_LENGTHS)[:_QUOTES]

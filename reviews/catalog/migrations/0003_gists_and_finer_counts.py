@@ -166,5 +166,8 @@ class Migration(migrations.Migration):
             "review",
             models.Index(fields=["shop", "source", "recency", "id"], name="review_source_newest"),
         ),
+        migrations.AddIndex(
+            "daycount", models.Index(fields=["shop", "aspect", "day"], name="daycount_aspect")
+        ),
         migrations.RunPython(fill),
     ]

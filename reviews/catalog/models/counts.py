@@ -57,6 +57,9 @@ class DayCount(SplitCount):
     category = _unchecked_key(Category)
     day = models.DateField()
 
+    class Meta:
+        indexes = (models.Index(fields=["shop", "aspect", "day"], name="daycount_aspect"),)
+
 
 class MonthTotal(AspectCount):
     """Of all stars and sources together."""

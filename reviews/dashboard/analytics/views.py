@@ -93,7 +93,7 @@ def _overview(request: ShopRequest, asked: Selection, product: Product | None) -
         "has_reviews": bool(view.now.by_rating) or everything.reviews().exists(),
         "ends_long_ago": periods.ends_long_ago(selection),
         "undated": undated,
-        "undated_count": undated.reviews().exists() and counting.undated(selection),
+        "undated_count": counting.undated(selection),
         "has_model": bool(view.aspects) or _has_model(selection),
         "is_tagging": queue.waiting(selection.shop).exists(),
         "pending": pending,

@@ -89,7 +89,9 @@ def _frame(product: Product, path: str, embedded: bool) -> dict[str, Any]:
 
 def _listing(product: Product, filters: Filters, after: str) -> dict[str, Any]:
     names = product.category.aspect_names()
-    page = paging.page(filters.selection, order=filters.order, after=after, size=PAGE_SIZE)
+    page = paging.page(
+        filters.selection, order=filters.order, after=after, size=PAGE_SIZE, with_products=False
+    )
     cards = [make_card(review, filters, names) for review in page.reviews]
     return {
         "filters": filters,

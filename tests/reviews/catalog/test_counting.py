@@ -183,7 +183,9 @@ def test_praise_and_blame_in_one_review_count_once_each(shop):
     assert counting.count_by(Selection(shop), "aspect") == {"BATTERY": (1, 1, 0, 1)}
 
 
-def test_undated_reviews_count_in_totals_and_not_in_trends(shop):
+@pytest.mark.parametrize("few", [0, 1])
+def test_undated_reviews_count_in_totals_and_not_in_trends(shop, few, monkeypatch):
+    monkeypatch.setattr(counting, "FEW_UNDATED", few)
     add_review(shop, "tốt")
     add_review(shop, "tốt", posted_at=datetime(2026, 1, 31, 17, tzinfo=UTC))
     assert counting.size(Selection(shop)) == 2
