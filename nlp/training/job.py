@@ -11,7 +11,7 @@ from zlib import crc32
 import torch
 
 from nlp import metrics, visd4sa
-from nlp.bundle import GRAPH, MANIFEST, Aspect, Manifest, checksum
+from nlp.bundle import MANIFEST, Aspect, Manifest, checksum
 from nlp.devices import choose_device
 from nlp.errors import TaggerError
 from nlp.files import Review
@@ -20,7 +20,7 @@ from nlp.tagger import Tagger
 from nlp.terminal import log
 from nlp.text import tokenize
 from nlp.torch_runtime import TorchRuntime
-from nlp.training.context import cached_context, encode_all
+from nlp.training.context import cached_context
 from nlp.training.corpus import Example, text_key, to_labels
 from nlp.training.fitting import fit, score_batches
 from nlp.training.network import Context, Network
@@ -109,15 +109,14 @@ def run_job(
         after_epoch=report,
     )
     viterbi = viterbi_f1(network, job.dev, manifest.task, context) if job.dev else None
-    if network.encoder and network.encoder.tune:
-        context = encode_all(network, _sentences([*held_out, *job.dev]))
     manifest = save_model(Model(manifest, network), job.out)
 
     # Tune and score the file that will serve, not the network that it came from.
-    if GRAPH in manifest.checksums:
-        tagger = Tagger.load(job.out, device="cpu", threads=torch.get_num_threads())
-    else:
+    if context:  # but spare a frozen encoder a second reading
         tagger = Tagger(manifest, network.vocabulary, TorchRuntime(network, context), "cpu")
+    else:
+        device = job.device if network.encoder else "cpu"
+        tagger = Tagger.load(job.out, device=device, threads=torch.get_num_threads())
     if held_out:
         manifest = tagger.manifest = replace(manifest, decoding=tune(tagger, held_out, training))
     if job.dev:

@@ -63,7 +63,8 @@ def test_each_fusion_learns_and_serves(preset, task, encoder, tmp_path, monkeypa
     architecture = replace(PRESETS[preset][0], width=16, hidden=14, dropout=0.05)
     monkeypatch.setitem(PRESETS, preset, (architecture, QUICK))
     data, out = write(tmp_path / "data", labelled()), tmp_path / "model"
-    argv = ["train", data, "--dev", data, "--out", str(out), "--embeddings", preset, "--task", task]
+    dev = write(tmp_path / "dev", [*labelled(), Review("chụpảnh")])  # read as two syllables
+    argv = ["train", data, "--dev", dev, "--out", str(out), "--embeddings", preset, "--task", task]
     assert main(argv + (["--encoder", encoder] if architecture.encoder else [])) == 0
 
     assert labels(out) == [(a, b, project_label(label, task)) for a, b, label in FOUND]
