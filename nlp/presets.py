@@ -38,4 +38,4 @@ PRESETS = {
 }
 FINE_TUNING = Schedule(epochs=6, batch_tokens=500, learning_rate=5e-4, encoder_learning_rate=2e-5)
 STUDENT = (Architecture(dropout=0.15), Schedule(epochs=14, batch_tokens=2000))
-SECOND_ROUND = Schedule(epochs=6, batch_tokens=2000, learning_rate=2.5e-3)
+LATER_ROUND = Schedule(epochs=6, batch_tokens=2000, learning_rate=2.5e-3)

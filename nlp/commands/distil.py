@@ -3,7 +3,7 @@ from pathlib import Path
 
 from nlp.commands.job_options import add_job, announce, read_job, read_schedule
 from nlp.files import read_reviews
-from nlp.presets import SECOND_ROUND, STUDENT
+from nlp.presets import LATER_ROUND, STUDENT
 
 
 def weighted(value: str) -> tuple[str, float]:
@@ -19,7 +19,7 @@ def arguments(parser: ArgumentParser) -> None:
     add("--teachers", type=weighted, nargs="+", required=True, metavar="NAME_OR_DIR[=WEIGHT]")
     add("--unlabelled", type=Path, nargs="+", default=[], metavar="FILE", help='lines of {"text"}')
     add("--phrases", type=Path, metavar="FILE", help="such as nlp/training/phones.toml")
-    add("--from-bundle", metavar="NAME_OR_DIR", help="a student to give a second round")
+    add("--from-bundle", metavar="NAME_OR_DIR", help="a student to give another round")
 
 
 def run(options: Namespace) -> None:
@@ -35,7 +35,7 @@ def run(options: Namespace) -> None:
         [Teacher(*teacher) for teacher in options.teachers],
         [[review.text for review in read_reviews(path)] for path in options.unlabelled],
         architecture,
-        read_schedule(options, SECOND_ROUND if options.from_bundle else schedule),
+        read_schedule(options, LATER_ROUND if options.from_bundle else schedule),
         phrases=options.phrases,
         vectors=read_vectors(options.vectors) if options.vectors else None,
         base=options.from_bundle,

@@ -80,7 +80,7 @@ def distil(
 ) -> Manifest:
     """`unlabelled` holds each source's texts. Copies of dev or held-out reviews are dropped.
 
-    Given a `base` student, a second round goes on from its weights and keeps its thresholds.
+    Given a `base` student, another round goes on from its weights and keeps its thresholds.
     """
     manifests = [read_manifest(teacher.model) for teacher in teachers]
     aspects, labels = job.list_aspects(manifests[0].aspects), manifests[0].labels
@@ -119,7 +119,7 @@ def distil(
     manifest = Manifest(job.manifest_name(), TASK, aspects, architecture, training=record)
     if base:
         first, network = load_model(base)
-        record["first_round"] = first.training
+        record["earlier_round"] = first.training
         manifest = replace(manifest, architecture=first.architecture, decoding=first.decoding)
         # It knows the labelled reviews nearly by heart, so they now weigh less.
         lessons = replace(lessons, repeats=1)
