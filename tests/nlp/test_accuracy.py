@@ -22,7 +22,7 @@ def scores(tagger, dev):
 
 @pytest.mark.parametrize(
     ("level", "task", "least"),
-    [*(("span", task, least) for task, least in PAPER.items()), ("review", TASK, (84.5, 65))],
+    [*(("span", task, least) for task, least in PAPER.items()), ("review", TASK, (85.5, 66))],
 )
 def test_f1(scores, level, task, least):
     assert scores[level][task]["micro"]["f1"] >= least[0]
