@@ -102,7 +102,8 @@ def add(counts: Iterable[Sequence[int]]) -> Count:
 def size(selection: Selection) -> int:
     """How many reviews the selection lists."""
     if _is_plain_search(selection):
-        return search.count_published(search.query_terms(selection.words), selection.shop.pk)
+        terms = search.query_terms(selection.words)
+        return search.count_in_shop(terms, selection.shop.pk, only_published=bool(selection.status))
     aspects, rest = selection.required_aspects, selection.but(aspects=(), polarity="")
     if len(aspects) > 1 or not _has_running_counts(rest):
         return selection.gists().count()
@@ -154,7 +155,8 @@ def _read(sql: str, selection: Selection, *values: str) -> list[Row]:
 def _is_plain_search(selection: Selection) -> bool:
     """Whether it has words and no other filter, in a store that holds little but this shop."""
     shop, words = selection.shop, selection.words
-    if selection != Selection(shop, words=words) or not search.query_terms(words):
+    plain = (Selection(shop, words=words), Selection(shop, words=words, status=None))
+    if selection not in plain or not search.query_terms(words):
         return False
     others = Gist.objects.filter(Q(shop__lt=shop.pk) | Q(shop__gt=shop.pk))
     return not others[FEW_OTHERS:].exists()

@@ -70,17 +70,18 @@ def matching_ids(terms: Sequence[str], product_id: int | None) -> RawSQL:
     )
 
 
-def count_published(terms: Sequence[str], shop_id: int) -> int:
-    """All the index's matches but those that are unpublished or another shop's.
+def count_in_shop(terms: Sequence[str], shop_id: int, *, only_published: bool) -> int:
+    """All the index's matches but those that are another shop's, or unpublished if asked.
 
     Where those are few, this is several times quicker than looking up the shop's own.
     """
     matches = matching_ids(terms, None)
+    unpublished = " OR NOT status = 'published'" if only_published else ""
     with connection.cursor() as cursor:
         cursor.execute(
             f"SELECT count(*) FROM ({matches.sql}) AS found WHERE NOT EXISTS ("
             " SELECT 1 FROM catalog_gist WHERE review_id = found.review_id"
-            " AND (shop_id < %s OR shop_id > %s OR NOT status = 'published'))",
+            f" AND (shop_id < %s OR shop_id > %s{unpublished}))",
             [*matches.params, shop_id, shop_id],
         )
         return int(cursor.fetchone()[0])

@@ -151,7 +151,8 @@ def test_every_number_equals_its_list(shop, other_shop, seed, monkeypatch):
     assert verifying.problems(shop) == verifying.problems(other_shop) == []
 
     everything = list(paging.with_spans(shop.reviews.select_related("product")))
-    plain = [Selection(shop, words="xau"), Selection(shop, variant="Đen")]
+    searches = [Selection(shop, words="xau", status=status) for status in ("published", None)]
+    plain = [*searches, Selection(shop, variant="Đen")]
     for selection in [*plain, *(random_selection(rng, shop) for _ in range(60))]:
         expected = [review for review in everything if is_selected(review, selection)]
         assert counting.size(selection) == len(expected), selection
